@@ -16,6 +16,7 @@ from pathlib import Path
 from benchmarks.faults.seed import SERIES
 from benchmarks.mutants import hunt, sites, survivors
 from benchmarks.mutants.journal import Journal, Reach
+from benchmarks.mutants.pools import Pools
 from benchmarks.mutants.rig import Rig
 from benchmarks.mutants.sites import Mutant
 from verbcheck import bundle, cache
@@ -36,7 +37,8 @@ def _options() -> argparse.Namespace:
     parser.add_argument("-k", type=_pattern, default="", metavar="REGEX", help="only the cases whose id it matches")
     parser.add_argument("--sample", type=_count, metavar="N", help="only the first N mutants of a fixed random order")
     parser.add_argument("--record", type=_count, metavar="N", help="record only N cases of each scenario")
-    parser.add_argument("--cases", type=_count, default=40, metavar="N", help="try at most N for each; 0 is all")
+    parser.add_argument("--cases", type=_count, default=3, metavar="N", help="try N on each mutant alone")
+    parser.add_argument("--no-pools", action="store_true", help="and leave out the rest of those that reach it")
     parser.add_argument("--seconds", type=_count, metavar="N", help="stop after about that long; 0 only reports")
     parser.add_argument("--results", type=Path, default=Path("reports/mutants"), metavar="DIR", help="kept there")
     parser.add_argument("-v", action="store_true", help="list the classified survivors too")
@@ -78,6 +80,7 @@ def _record(module: Path, journal: Journal, cases: list[Case], end: float) -> No
 
 
 def state(journal: Journal, mutant: Mutant, most: int) -> str:
+    """A survivor has met `most` cases, or with 0 all that reach it."""
     fate, reaching = journal.fate(mutant.number), journal.reaching(mutant.number)
     if fate.killer:
         return "caught"
@@ -88,7 +91,10 @@ def state(journal: Journal, mutant: Mutant, most: int) -> str:
 
 
 def _report(journal: Journal, chosen: list[Mutant], options: argparse.Namespace) -> int:
-    excuses, states = survivors.read(), {each: state(journal, each, options.cases) for each in chosen}
+    excuses, states = (
+        survivors.read(),
+        {each: state(journal, each, options.cases * options.no_pools) for each in chosen},
+    )
     counts = collections.Counter(states.values())
     classes: collections.Counter[str] = collections.Counter()
     for each in sorted(chosen, key=lambda each: each.number):
@@ -139,7 +145,11 @@ def main() -> int:
     with contextlib.closing(Rig(module, _PATIENCE)) as rig:
         for mutant in (each for each in chosen if time.monotonic() < end):
             neighbours = [each.number for each in every if each.function == mutant.function]
-            hunt.hunt(rig, journal, cases, mutant.number, neighbours, options.cases or None)
+            hunt.hunt(rig, journal, cases, mutant.number, neighbours, options.cases)
+        pooled, numbers = Pools(rig, journal), [each.number for each in chosen]
+        for name in () if options.no_pools else hunt.order(journal.reach, collections.Counter()):
+            if time.monotonic() < end:
+                pooled.sweep(cases[name], numbers)
     return _report(journal, chosen, options)
 
 

@@ -6,7 +6,7 @@ import collections
 import itertools
 from collections.abc import Collection, Iterator, Mapping
 
-from benchmarks.mutants.journal import Journal, Reach
+from benchmarks.mutants.journal import SOUND, Journal, Reach
 from benchmarks.mutants.rig import Result, Rig
 from verbcheck.language.model import Case
 
@@ -34,28 +34,33 @@ def order(reaching: Mapping[str, Reach], proven: collections.Counter[str]) -> It
         yield case
 
 
+def allowance(reach: Reach) -> float:
+    """The seconds after which a case is given up."""
+    return 20 + 10 * reach.seconds
+
+
 def _seen(result: Result) -> str:
     return ", ".join(f"{each['step']}: {each['observed']}" for each in result["findings"][:2]) or result["verdict"]
 
 
 def catches(rig: Rig, case: Case, mutant: int, seconds: float) -> tuple[bool, str]:
     """Whether it fails with the mutant on and not with it off, and what was seen."""
-    result = rig.run(case, mutant, seconds)
+    result = rig.run(case, [mutant], seconds)
     if result["verdict"] != "fail":
         return False, result["verdict"]
-    if rig.run(case, 0, seconds)["verdict"] not in ("pass", "known", "fixed"):
+    if rig.run(case, [], seconds)["verdict"] not in SOUND:
         # The mutant may have done lasting harm, or one before it. Start both runs from a fresh guest.
         rig.restore()
-        if rig.run(case, 0, seconds)["verdict"] not in ("pass", "known", "fixed"):
+        if rig.run(case, [], seconds)["verdict"] not in SOUND:
             return False, "fails with no mutant"
     elif not any(each["observed"] in _LATE for each in result["findings"][:1]):
         return True, _seen(result)
-    again = rig.run(case, mutant, seconds)
+    again = rig.run(case, [mutant], seconds)
     return again["verdict"] == "fail", _seen(again)
 
 
 def hunt(
-    rig: Rig, journal: Journal, cases: Mapping[str, Case], mutant: int, neighbours: Collection[int], most: int | None
+    rig: Rig, journal: Journal, cases: Mapping[str, Case], mutant: int, neighbours: Collection[int], most: int
 ) -> None:
     """Until a case has caught it, or `most` have been tried."""
     fate = journal.fate(mutant)
@@ -64,8 +69,8 @@ def hunt(
     proven = collections.Counter(killer for each in neighbours if (killer := journal.fate(each).killer))
     reaching = journal.reaching(mutant)
     untried = (case for case in order(reaching, proven) if case not in fate.tried)
-    for case in itertools.islice(untried, most and max(most - len(fate.tried & reaching.keys()), 0)):
-        caught, seen = catches(rig, cases[case], mutant, 20 + 10 * reaching[case].seconds)
+    for case in itertools.islice(untried, max(most - len(fate.tried & reaching.keys()), 0)):
+        caught, seen = catches(rig, cases[case], mutant, allowance(reaching[case]))
         journal.add_trial(case, mutant, caught, seen)
         if caught:
             return

@@ -11,6 +11,9 @@ from typing import Any, NamedTuple
 from verbcheck import cache
 from verbcheck.language.model import Case
 
+#: The verdicts of a case that has nothing against the driver.
+SOUND = ("pass", "known", "fixed")
+
 
 class Reach(NamedTuple):
     """Of one case, with no mutant on."""
@@ -49,6 +52,9 @@ class Journal:
             return
         if "reach" in entry:
             self.reach[case] = Reach(entry["verdict"], entry["seconds"], int(entry["reach"], 16))
+        elif "spared" in entry:
+            for mutant in entry["spared"]:
+                self.fates.setdefault(mutant, Fate()).tried.add(case)
         elif entry["caught"]:
             self.fates.setdefault(entry["mutant"], Fate()).killer = case
         else:
@@ -66,13 +72,16 @@ class Journal:
     def add_trial(self, case: str, mutant: int, caught: bool, seen: str) -> None:
         self._add(case, mutant=mutant, caught=caught, seen=seen)
 
+    def add_spared(self, case: str, mutants: list[int]) -> None:
+        self._add(case, spared=mutants)
+
+    def is_due(self, mutant: int, case: str) -> bool:
+        reach, fate = self.reach[case], self.fate(mutant)
+        return bool(reach.mutants >> mutant & 1) and reach.verdict in SOUND and not (fate.killer or case in fate.tried)
+
     def fate(self, mutant: int) -> Fate:
         return self.fates.get(mutant, Fate())
 
     def reaching(self, mutant: int) -> dict[str, Reach]:
         """A case that fails with no mutant on can catch none."""
-        return {
-            case: each
-            for case, each in self.reach.items()
-            if each.mutants >> mutant & 1 and each.verdict in ("pass", "known", "fixed")
-        }
+        return {case: each for case, each in self.reach.items() if each.mutants >> mutant & 1 and each.verdict in SOUND}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import signal
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from verbcheck.targets.pair import Pair
 
 Result = dict[str, Any]
 
-_PARAMETERS = "/sys/module/rdma_rxe/parameters"
+_PARAMETER = "/sys/module/rdma_rxe/parameters/mutants"
 
 
 class _Overdue(BaseException):
@@ -50,8 +50,8 @@ class Rig:
         self._host = self._pair.hosts["server"]
         self._policy = Policy(deviations.load([bundle.DEVIATIONS]), patience=patience)
         self._session = Session(self._pair, self._policy)
-        #: The guest's generation and the mutant that is on in it, and what has been set up there.
-        self._on = (-1, 0)
+        #: That of the guest that was last switched, and what has been set up there.
+        self._generation = -1
         self._ready: set[tuple[object, ...]] = set()
 
     def close(self) -> None:
@@ -62,24 +62,30 @@ class Rig:
 
     def record(self, case: Case) -> tuple[Result, int]:
         """With no mutant on. Also returns those that it reaches, which a crash loses."""
-        if self._prepare(case):
-            self._take_reached()
-        result = self._session.run(case)
-        return result, self._take_reached() if self._on[0] == self._host.generation else 0
+        self._prepare(case)
+        self._switch(())
+        return self._session.run(case), self.reached()
 
-    def run(self, case: Case, mutant: int, seconds: float) -> Result:
+    def reached(self) -> int:
+        """The mutants that changed their condition in the last run, or would have. A crash loses them."""
+        if self._generation != self._host.generation:
+            return 0
+        argv = ["cat", _PARAMETER]
+        return sites.reached(self._host.agent("system").require("ask the module", "run", argv=argv)["output"])
+
+    def run(self, case: Case, mutants: Collection[int], seconds: float) -> Result:
         """The case is given up after `seconds`."""
         # Like a drawn one, it ends at the first completion that does not come, unless a deviation needs the rest.
         known = (each for each in self._policy.deviations if not each.needs_capture or case.captured)
         self._policy.drawn = not any(each.covers(case.id) for each in known)
         try:
             self._prepare(case)
-            self._switch(mutant)
+            self._switch(mutants)
         except (AgentError, UserError):
             # The mutant before has left the guest broken.
             self.restore()
             self._prepare(case)
-            self._switch(mutant)
+            self._switch(mutants)
         try:
             with _within(seconds):
                 return self._session.run(case)
@@ -87,13 +93,13 @@ class Rig:
             self.restore()
             return {"verdict": "overdue", "findings": []}
 
-    def _prepare(self, case: Case) -> bool:
-        """Devices and modules are added with no mutant on. Returns whether anything was."""
+    def _prepare(self, case: Case) -> None:
+        """Devices and modules are added with no mutant on."""
         in_kernel = any(case.backend(peer) == "kernel" for peer in PEERS)
         way = (self._host.generation, case.uses_link, case.network, in_kernel)
         if way in self._ready:
-            return False
-        self._switch(0)
+            return
+        self._switch(())
         if not self._session.identities:
             self._session.open()
         with contextlib.suppress(Lacking):
@@ -101,15 +107,10 @@ class Rig:
         if in_kernel:
             self._host.provide_kernel_peer()
         self._ready.add(way)
-        return True
 
-    def _switch(self, mutant: int) -> None:
+    def _switch(self, mutants: Collection[int]) -> None:
+        """It also clears the record of what was reached."""
         system = self._host.agent("system")
-        if self._on != (self._host.generation, mutant):
-            system.call("ping", 5)
-            system.put(f"{_PARAMETERS}/mutant", str(mutant).encode())
-            self._on = (self._host.generation, mutant)
-
-    def _take_reached(self) -> int:
-        argv = ["cat", f"{_PARAMETERS}/reached"]
-        return sites.reached(self._host.agent("system").require("ask the module", "run", argv=argv)["output"])
+        system.call("ping", 5)
+        system.put(_PARAMETER, sites.switches(mutants))
+        self._generation = self._host.generation

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import collections
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,7 +24,7 @@ _SKIPPED = ("sizeof_expression", "preproc_else")
 
 @dataclass(frozen=True)
 class Mutant:
-    #: The value of the module's parameter.
+    #: As switch.h counts.
     number: int
     file: str
     function: str
@@ -110,6 +110,16 @@ def instrument(sources: Mapping[str, bytes]) -> tuple[dict[str, bytes], list[Mut
     result["switch.c"] = (here / "switch.c").read_bytes()
     result["Makefile"] += b"rdma_rxe-y += switch.o\n"
     return result, mutants
+
+
+def site(mutant: int) -> int:
+    return (mutant - 1) // len(KINDS)
+
+
+def switches(mutants: Collection[int]) -> bytes:
+    """The value of the module's parameter that has these on, and no other. No two are of one condition."""
+    kinds = {site(each): (each - 1) % len(KINDS) + 1 for each in mutants}
+    return "".join(str(kinds.get(each, 0)) for each in range(max(kinds, default=0) + 1)).encode()
 
 
 def reached(digits: str) -> int:
