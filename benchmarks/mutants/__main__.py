@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 import collections
-import contextlib
 import functools
+import os
 import re
 import sys
 import time
@@ -14,10 +14,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from benchmarks.faults.seed import SERIES
-from benchmarks.mutants import hunt, sites, survivors
-from benchmarks.mutants.journal import Journal, Reach
-from benchmarks.mutants.pools import Pools
-from benchmarks.mutants.rig import Rig
+from benchmarks.mutants import sites, survivors
+from benchmarks.mutants.campaign import Campaign
+from benchmarks.mutants.journal import Journal
 from benchmarks.mutants.sites import Mutant
 from verbcheck import bundle, cache
 from verbcheck.errors import UserError
@@ -26,9 +25,6 @@ from verbcheck.language.model import Case
 from verbcheck.targets.vm import kernel, modules
 
 say = functools.partial(print, flush=True)
-
-#: The share of the usual deadlines that a mutant gets.
-_PATIENCE = 0.2
 
 
 def _options() -> argparse.Namespace:
@@ -39,6 +35,7 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--record", type=_count, metavar="N", help="record only N cases of each scenario")
     parser.add_argument("--cases", type=_count, default=3, metavar="N", help="try N on each mutant alone")
     parser.add_argument("--no-pools", action="store_true", help="and leave out the rest of those that reach it")
+    parser.add_argument("-n", type=_count, default=os.cpu_count(), help="guests at a time")
     parser.add_argument("--seconds", type=_count, metavar="N", help="stop after about that long; 0 only reports")
     parser.add_argument("--results", type=Path, default=Path("reports/mutants"), metavar="DIR", help="kept there")
     parser.add_argument("-v", action="store_true", help="list the classified survivors too")
@@ -66,17 +63,6 @@ def _unrecorded(journal: Journal, cases: Mapping[str, Case], most: int | None) -
         if most is None or counts[cases[name].scenario.path] <= most:
             due.add(name)
     return [case for name, case in cases.items() if name in due]
-
-
-def _record(module: Path, journal: Journal, cases: list[Case], end: float) -> None:
-    with contextlib.closing(Rig(module, patience=1)) as rig:
-        for case in (case for case in cases if time.monotonic() < end):
-            result, reached = rig.record(case)
-            if result["verdict"] in ("fail", "error"):
-                result, reached = rig.record(case)
-            if result["verdict"] in ("fail", "error"):
-                say(f"{case.id} is left out: with no mutant its verdict is {result['verdict']}")
-            journal.add_reach(case.id, Reach(result["verdict"], result["duration"], reached))
 
 
 def state(journal: Journal, mutant: Mutant, most: int) -> str:
@@ -137,19 +123,15 @@ def main() -> int:
         journal = Journal(options.results / f"{cache.digest(series.key, sources)[:12]}.jsonl", cases.values())
     except (OSError, ValueError, KeyError) as error:
         raise UserError(f"cannot use the results in {options.results}: {error}") from None
-    _record(module, journal, _unrecorded(journal, cases, options.record), end)
+    campaign = Campaign(module, journal, cases, max(options.n, 1), end)
+    campaign.record(_unrecorded(journal, cases, options.record))
     say(f"the reach of {len(journal.reach)} cases is recorded")
     if unrecorded := _unrecorded(journal, cases, options.record):
         say(f"incomplete: that of {len(unrecorded)} more has yet to be")
         return 1
-    with contextlib.closing(Rig(module, _PATIENCE)) as rig:
-        for mutant in (each for each in chosen if time.monotonic() < end):
-            neighbours = [each.number for each in every if each.function == mutant.function]
-            hunt.hunt(rig, journal, cases, mutant.number, neighbours, options.cases)
-        pooled, numbers = Pools(rig, journal), [each.number for each in chosen]
-        for name in () if options.no_pools else hunt.order(journal.reach, collections.Counter()):
-            if time.monotonic() < end:
-                pooled.sweep(cases[name], numbers)
+    campaign.try_alone(chosen, every, options.cases)
+    if not options.no_pools:
+        campaign.try_in_pools(chosen)
     return _report(journal, chosen, options)
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import collections
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,12 +42,21 @@ class Journal:
         self.reach: dict[str, Reach] = {}
         self.fates: dict[int, Fate] = {}
         path.parent.mkdir(parents=True, exist_ok=True)
-        whole = path.read_text().rpartition("\n") if path.exists() else ("", "", "")
-        if whole[2]:
-            # A run was killed in the middle of a line.
-            path.write_text(whole[0] + whole[1])
-        for line in whole[0].splitlines():
-            self._take(json.loads(line))
+        #: How often each has failed in company and not alone, as two checks of one thing do.
+        self.clashes: collections.Counter[int] = collections.Counter()
+        self._read = 0
+        path.touch()
+        self.catch_up()
+        # A run may have been killed in the middle of a line.
+        os.truncate(path, self._read)
+
+    def catch_up(self) -> None:
+        """Several processes may be adding to it."""
+        with self._path.open("rb") as file:
+            file.seek(self._read)
+            for line in (each for each in file.readlines() if each.endswith(b"\n")):
+                self._read += len(line)
+                self._take(json.loads(line))
 
     def _take(self, entry: dict[str, Any]) -> None:
         if self._versions.get(case := entry["case"]) != entry["version"]:
@@ -59,18 +70,19 @@ class Journal:
             self.fates.setdefault(entry["mutant"], Fate()).killer = case
         else:
             self.fates.setdefault(entry["mutant"], Fate()).tried.add(case)
+            self.clashes[entry["mutant"]] += entry.get("clashed", False)
 
     def _add(self, case: str, **members: Any) -> None:
         entry = {"case": case, "version": self._versions[case], **members}
-        with self._path.open("a") as file:
-            file.write(json.dumps(entry) + "\n")
-        self._take(entry)
+        with self._path.open("ab", buffering=0) as file:
+            file.write(json.dumps(entry).encode() + b"\n")
+        self.catch_up()
 
     def add_reach(self, case: str, reach: Reach) -> None:
         self._add(case, verdict=reach.verdict, seconds=reach.seconds, reach=f"{reach.mutants:x}")
 
-    def add_trial(self, case: str, mutant: int, caught: bool, seen: str) -> None:
-        self._add(case, mutant=mutant, caught=caught, seen=seen)
+    def add_trial(self, case: str, mutant: int, caught: bool, seen: str, clashed: bool = False) -> None:
+        self._add(case, mutant=mutant, caught=caught, seen=seen, clashed=clashed)
 
     def add_spared(self, case: str, mutants: list[int]) -> None:
         self._add(case, spared=mutants)

@@ -6,7 +6,6 @@ A pool can only spare its mutants. One is caught only when the case fails with i
 from __future__ import annotations
 
 import bisect
-import collections
 from collections.abc import Sequence
 
 from benchmarks.mutants import hunt, sites
@@ -18,16 +17,15 @@ from verbcheck.language.model import Case
 class Pools:
     def __init__(self, rig: Rig, journal: Journal) -> None:
         self._rig, self._journal = rig, journal
-        #: How often each has failed in company and not alone, as two checks of one thing do. Only equals are pooled.
-        self._clashes: collections.Counter[int] = collections.Counter()
 
     def sweep(self, case: Case, mutants: Sequence[int]) -> None:
         """Until the case has caught or spared each of these that it reaches."""
         journal = self._journal
         left = [each for each in mutants if journal.is_due(each, case.id)]
         while left:
-            level = min(self._clashes[each] for each in left)
-            pool = list({sites.site(each): each for each in left if self._clashes[each] == level}.values())
+            # Those that have clashed equally often go together, which parts each from the one that it clashed with.
+            level = min(journal.clashes[each] for each in left)
+            pool = list({sites.site(each): each for each in left if journal.clashes[each] == level}.values())
             self._try(case, pool)
             left = [each for each in left if journal.is_due(each, case.id)]
 
@@ -48,5 +46,4 @@ class Pools:
         rig.restore()
         suspect = pool[bisect.bisect_left(range(1, len(pool)), True, key=fails)]
         caught, seen = hunt.catches(rig, case, suspect, seconds)
-        journal.add_trial(case.id, suspect, caught, seen)
-        self._clashes[suspect] += len(pool) > 1
+        journal.add_trial(case.id, suspect, caught, seen, clashed=len(pool) > 1)
