@@ -16,17 +16,15 @@ from verbcheck.judge.examine import examine
 from verbcheck.judge.ledger import UNKNOWN_WR_ID
 from verbcheck.judge.sheet import Sheet
 from verbcheck.language import loader
-from verbcheck.language.expectations import is_errno
 from verbcheck.language.model import Case, Scenario
 from verbcheck.program import capabilities, creation
 from verbcheck.program.compiler import DEFAULT_PROVIDER, compile_case
-from verbcheck.program.operations import Program
 from verbcheck.runner.player import Player
 from verbcheck.runner.stage import Stage, Unprovided
 from verbcheck.targets.agent import AgentError
 from verbcheck.targets.host import Lacking, Withheld
 from verbcheck.targets.pair import Pair
-from verbcheck.trace import Device, Trace, transport_of
+from verbcheck.trace import Device, Trace
 
 #: After this many cases in a row could not reach the pair, the rest do not try.
 RECONNECTS = 3
@@ -184,9 +182,8 @@ class Session:
         policy = self._policy
         devices = _without(self._stage.ready(case), lacks)
         self._started = time.monotonic()
-        program = compile_case(case, devices, policy.patience, policy.provider or DEFAULT_PROVIDER, stepwise)
-        if policy.drawn:
-            _require_completions(program)
+        provider = policy.provider or DEFAULT_PROVIDER
+        program = compile_case(case, devices, policy.patience, provider, stepwise, halting=policy.drawn)
         player = Player(program, self._stage.send)
         broken = False
         try:
@@ -220,13 +217,6 @@ def _without(devices: dict[str, Device], lacks: set[tuple[str, str]]) -> dict[st
         return devices
     absent = {peer: frozenset(half for each, half in lacks if each == peer) for peer in devices}
     return {peer: dataclasses.replace(device, lacks=absent[peer]) for peer, device in devices.items()}
-
-
-def _require_completions(program: Program) -> None:
-    for operation in (each for turn in program.turns for each in turn.operations):
-        if operation.step and operation.step.requests and "cq" in operation.arguments:
-            expected = operation.step.expect.on(transport_of(program.devices))
-            operation.required |= not any(each == "silence" or is_errno(each) for each in expected)
 
 
 def _is_hazard(case: Case, devices: dict[str, Device]) -> bool:

@@ -56,9 +56,13 @@ def compile_case(
     patience: float = 1,
     provider: str = DEFAULT_PROVIDER,
     stepwise: bool = False,
+    halting: bool = False,
 ) -> Program:
+    """With `halting`, the case ends at the first completion that is due and does not come."""
     compiler = _Compiler(case, devices, patience, provider)
     operations = [*compiler.opening(), *compiler.timeline()]
+    for operation in operations if halting else ():
+        operation.required |= work.must_complete(compiler, operation)
     closing = compiler.closing(operations, overlap=not stepwise)
     deciders = {branch.step for step in case.steps for branch in step.within}
     return Program(case, devices, turns.cut(operations + closing, stepwise), compiler.deadlines.hang, deciders)

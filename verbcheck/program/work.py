@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from verbcheck.agent.protocol import Fields
+from verbcheck.language.expectations import is_errno
 from verbcheck.language.model import BINDS, OTHER, Perform, Poll, Post, Request, Step, Value
 from verbcheck.program.context import Context, named
 from verbcheck.program.operations import Awaited, Operation, Placement, Posting
@@ -57,6 +58,12 @@ def poll(context: Context, step: Poll) -> Iterator[Operation]:
             progress = {"cq": f"{other}.cq", "wr_ids": (), "timeout": _SLICE}
             operation.meanwhile = context.operation(step, "poll", progress, other, last=False)
         yield operation
+
+
+def must_complete(context: Context, operation: Operation) -> bool:
+    if not (operation.step and operation.step.requests and "cq" in operation.arguments):
+        return False
+    return not any(each == "silence" or is_errno(each) for each in operation.step.expect.on(context.transport))
 
 
 def _keys(requests: Sequence[Request]) -> tuple[str, ...]:
