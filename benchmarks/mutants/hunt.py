@@ -6,8 +6,8 @@ import collections
 import itertools
 from collections.abc import Collection, Iterator, Mapping
 
-from benchmarks.mutants.journal import SOUND, Journal, Reach
-from benchmarks.mutants.rig import Result, Rig
+from benchmarks.mutants.journal import SOUND, Fate, Journal, Reach
+from benchmarks.mutants.rig import Result, Rig, extras
 from verbcheck.language.model import Case
 
 #: A busy machine can cause these, so the case must fail a second time.
@@ -63,12 +63,15 @@ def hunt(
     rig: Rig, journal: Journal, cases: Mapping[str, Case], mutant: int, neighbours: Collection[int], most: int
 ) -> None:
     """Until a case has caught it, or `most` have been tried."""
-    fate = journal.fate(mutant)
+    fate = journal.fates.setdefault(mutant, Fate())
     if fate.killer:
         return
     proven = collections.Counter(killer for each in neighbours if (killer := journal.fate(each).killer))
     reaching = journal.reaching(mutant)
-    untried = (case for case in order(reaching, proven) if case not in fate.tried)
+    # Most first tries break the guest, and a restored one takes seconds to get its link or its kernel peer again.
+    plain = {name: each for name, each in reaching.items() if not any(extras(cases[name]))}
+    likeliest = itertools.chain(itertools.islice(order(plain, proven), 1), order(reaching, proven))
+    untried = (case for case in likeliest if case not in fate.tried)
     for case in itertools.islice(untried, max(most - len(fate.tried & reaching.keys()), 0)):
         caught, seen = catches(rig, cases[case], mutant, allowance(reaching[case]))
         journal.add_trial(case, mutant, caught, seen)

@@ -6,7 +6,7 @@ import contextlib
 import signal
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks.faults.seed import SERIES
 from benchmarks.mutants import sites
@@ -23,6 +23,18 @@ from verbcheck.targets.pair import Pair
 Result = dict[str, Any]
 
 _PARAMETER = "/sys/module/rdma_rxe/parameters/mutants"
+
+
+class Extras(NamedTuple):
+    """What a guest must add for a case."""
+
+    link: bool
+    network: str | None
+    kernel_peer: bool
+
+
+def extras(case: Case) -> Extras:
+    return Extras(case.uses_link, case.network, any(case.backend(peer) == "kernel" for peer in PEERS))
 
 
 class _Overdue(BaseException):
@@ -95,8 +107,7 @@ class Rig:
 
     def _prepare(self, case: Case) -> None:
         """Devices and modules are added with no mutant on."""
-        in_kernel = any(case.backend(peer) == "kernel" for peer in PEERS)
-        way = (self._host.generation, case.uses_link, case.network, in_kernel)
+        way = (self._host.generation, *extras(case))
         if way in self._ready:
             return
         self._switch(())
@@ -104,7 +115,7 @@ class Rig:
             self._session.open()
         with contextlib.suppress(Lacking):
             self._pair.endpoints(case.uses_link, case.network)
-        if in_kernel:
+        if extras(case).kernel_peer:
             self._host.provide_kernel_peer()
         self._ready.add(way)
 
