@@ -604,3 +604,13 @@ deviations:
     kernel: "<6.12"
     cases: [srq/small_datagram]
     symptoms: [{step: server.poll, observed: LOC_QP_OP_ERR}]
+
+  - name: After a read has failed part of the way through and the QP is reset, an atomic succeeds without its result
+    side: client
+    cases: [qp/reuse_after_read-fetch_add]
+    symptoms:
+      - {step: check, observed: untouched}
+      - {step: kernel log, observed: kernel warning, function: rxe_completer}
+    reason: >-
+      rxe_qp_reset leaves comp.opcode in the middle of the read's response, so check_ack takes the atomic's answer for an
+      error, and gives it no status.

@@ -12,15 +12,17 @@ from verbcheck.explore.lanes import FLUSHABLE, End, Lane, Lanes, Queue
 from verbcheck.explore.moves import BLOCKS, Move, View, uses_link, views
 from verbcheck.explore.offer import Offer
 from verbcheck.explore.requests import Prepared, Requests, aimed
+from verbcheck.explore.rules import Bans
 from verbcheck.explore.script import Script, Unfit
-from verbcheck.explore.steering import topic_of
+from verbcheck.explore.steering import REUSE, topic_of
 
 
 class Composer:
-    def __init__(self, offer: Offer, kernel: bool) -> None:
+    def __init__(self, offer: Offer, kernel: bool, bans: Bans) -> None:
         self.script = Script(offer, kernel)
         self.lanes = Lanes(self.script)
         self.requests = Requests(self.script)
+        self.spoilers = bans.get(REUSE, ())
         #: For each move, the index of its first step.
         self.starts: list[int] = []
 
@@ -53,6 +55,7 @@ class _Play(Chains):
         v = self._views[0]
         self._flawed: View | None = v.flawed
         lane = composer.lanes.get(move.lane, bool(v.reset), **_attributes(v))
+        lane.retired |= any(spoils(each) for spoils in composer.spoilers for each in self._views)
         super().__init__(composer.script, composer.lanes, composer.requests, lane, move, v)
 
     def _topic(self) -> str:

@@ -46,7 +46,7 @@ def draft(sequence: Sequence[Move], offer: Offer, steering: Steering, hurried: b
     """It leaves out each move that does not fit the devices, or that has a step of which the model is not sure."""
     moves = list(sequence)
     while moves:
-        composer = _composed(moves, offer)
+        composer = _composed(moves, offer, steering)
         if not moves:
             break
         composer.finish(moves, hurried)
@@ -68,11 +68,11 @@ def draft(sequence: Sequence[Move], offer: Offer, steering: Steering, hurried: b
     return None
 
 
-def _composed(moves: list[Move], offer: Offer) -> Composer:
+def _composed(moves: list[Move], offer: Offer, steering: Steering) -> Composer:
     """After two moves that do not fit, the devices are taken to be full."""
     misfits = 0
     while True:
-        composer = Composer(offer, bool(moves and moves[0].lane.get("kernel")))
+        composer = Composer(offer, bool(moves and moves[0].lane.get("kernel")), steering.bans)
         try:
             for move in moves:
                 composer.add(move)

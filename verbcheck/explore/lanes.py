@@ -80,8 +80,8 @@ class Lane:
     #: The peers whose QPs are on their way to ERR.
     failing: set[str] = field(default_factory=set)
     connections: int = 1
-    #: Whether its SRQ holds a receive that no message was to take.
-    littered: bool = False
+    #: Whether no later move may use it, even after a reset.
+    retired: bool = False
 
 
 class Lanes:
@@ -96,7 +96,7 @@ class Lanes:
 
     def get(self, traits: Traits, reset: bool = False, **attributes: Any) -> Lane:
         """One that works, and whose QPs have these attributes."""
-        lane = next((each for each in reversed(self._lanes) if each.traits == traits and not each.littered), None)
+        lane = next((each for each in reversed(self._lanes) if each.traits == traits and not each.retired), None)
         ends = lane.ends.values() if lane else ()
         differs = any(end.attributes.get(name, value) != value for end in ends for name, value in attributes.items())
         can_reset = self._script.offer.ib and not self._script.kernel
@@ -117,7 +117,7 @@ class Lanes:
     def litter(self, end: End) -> None:
         """No later move can know which receive this SRQ hands out."""
         for lane in self._lanes:
-            lane.littered |= any(each.receives is end.receives for each in lane.ends.values())
+            lane.retired |= any(each.receives is end.receives for each in lane.ends.values())
         self._shared = {key: queue for key, queue in self._shared.items() if queue is not end.receives}
 
     def _make(self, traits: Traits) -> Lane:

@@ -58,6 +58,12 @@ def _bound(v: View, o: Offer) -> Any:
     return _keyed(v, o) and (v.window or v.kernel) and v.defect != "unbound"
 
 
+def _chained(v: View, o: Offer) -> Any:
+    # The kernel peer keeps a region until it has seen each of its registrations complete.
+    kept = v.kernel and v.defect == "destroyed"
+    return _bound(v, o) and v.key != "type1" and v.binds and not (v.sig_all or kept)
+
+
 def _type2(v: View) -> Any:
     return v.kernel or v.key in ("type2", "zero_based")
 
@@ -306,7 +312,7 @@ _RULES: dict[str, Rule] = {
     "binds": _bound,
     "margin": lambda v, o: _keyed(v, o) and v.window and v.side != "bind",
     "key_byte": lambda v, o: _bound(v, o) and "type1" not in (v.key, v.defect),
-    "chained": lambda v, o: _bound(v, o) and v.key != "type1" and v.binds and not v.sig_all,
+    "chained": _chained,
     "scattered": lambda v, o: v.kernel and _keyed(v, o) and not v.side,
     "all_rights": _keyed,
     "used": lambda v, o: _keyed(v, o) and v.has_remote,

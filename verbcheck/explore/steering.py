@@ -16,6 +16,8 @@ from verbcheck.judge.deviations import Deviation
 from verbcheck.language.expectations import is_errno
 from verbs.enums import WCFlags, WCStatus
 
+#: No trait, but the use of a move's QPs by a later one.
+REUSE = "reuse"
 _STRAYING = ("before", "after", "address_bit", "wrap")
 _IOVAS = ("local_iova", "remote_iova", "recv_iova")
 
@@ -43,7 +45,11 @@ def _posts_local_inv(v: View) -> Any:
 
 
 def _is_sent_again(v: View) -> Any:
-    return v.link or v.wait not in (None, "sqd")
+    return v.link or v.wait not in (None, "sqd") or (v.flawed and v.flawed.side == "queue")
+
+
+def _is_broken_off(v: View) -> Any:
+    return v.verb == "read" and v.packets > 1 and (v.side == "local" or v.midway or v.meanwhile == "error")
 
 
 def _waits_for_itself(v: View) -> Any:
@@ -55,8 +61,7 @@ def _empties_a_read(v: View) -> Any:
 
 
 def _follows_an_unanswered_write(v: View) -> Any:
-    lost = v.wait == "cut_answer" or v.link
-    return lost and v.verb in ATOMICS and any(each.verb in ("send", "write") for each in v.earlier)
+    return _is_sent_again(v) and v.verb in ATOMICS and any(each.verb in ("send", "write") for each in v.earlier)
 
 
 DETOURS = (
@@ -94,6 +99,7 @@ DETOURS = (
     Detour("loss/atomic_behind_write", ("verb",), _follows_an_unanswered_write),
     Detour("events/sq_drained_after_wrap", ("wait",), lambda v: v.wait == "sqd" and v.unused is None),
     Detour("events/sq_drained_after_wrap", ("tight", "used"), lambda v: v.wait == "sqd"),
+    Detour("qp/reuse_after_read-fetch_add", (REUSE,), _is_broken_off),
     Detour("qp/sqd", ("wait",), lambda v: v.wait == "sqd"),
     Detour("srq/uc", ("srq",), lambda v: v.transport == "UC"),
 )
