@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import errno
 import mmap
 import os
 import time
@@ -19,6 +20,14 @@ _PAGE = mmap.PAGESIZE
 _GUARD = len(pattern.GUARD)
 # A driver that invents completions must not keep us here for ever.
 _MOST_COMPLETIONS = 1 << 17
+
+
+class Absent(OSError):
+    """What the case needs is not there, and no device is at fault."""
+
+    def __init__(self, lacking: str) -> None:
+        super().__init__(errno.ENOENT, lacking)
+        self.lacking = lacking
 
 
 class Buffer:

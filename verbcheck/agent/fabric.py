@@ -12,7 +12,7 @@ from ctypes import addressof, byref, c_char_p, c_int, c_size_t, c_ssize_t, c_uin
 from typing import Any
 
 from verbcheck.agent import fabric_abi as abi
-from verbcheck.agent.backend import Backend
+from verbcheck.agent.backend import Absent, Backend
 from verbcheck.agent.fabric_abi import CONSTANTS as FI
 from verbcheck.agent.protocol import Fields
 from verbs import Access, VerbsError, WCFlags, WCOpcode
@@ -40,12 +40,6 @@ _OPCODES = {
 }
 
 
-class _Absent(OSError):
-    def __init__(self, lacking: str) -> None:
-        super().__init__(errno.ENOENT, lacking)
-        self.lacking = lacking
-
-
 @functools.cache
 def load() -> Any:
     """Only the library and those that it links. It reads its settings at the first call."""
@@ -54,7 +48,7 @@ def load() -> Any:
     try:
         return ctypes.CDLL(locate("libfabric.so.1"))
     except OSError:
-        raise _Absent("libfabric (on Debian, libfabric1; with --rdma-core, in that prefix)") from None
+        raise Absent("libfabric (on Debian, libfabric1; with --rdma-core, in that prefix)") from None
 
 
 def _call(table: str, name: str, handle: int, *arguments: Any, result: Any = c_int) -> int:
@@ -123,8 +117,8 @@ class FabricBackend(Backend):
             if not local_mr:
                 # Raises if the provider itself is absent.
                 self._find(provider, device, address, True)
-                raise _Absent(f"{provider} to register buffers by itself")
-            raise _Absent(f"the libfabric provider {provider}")
+                raise Absent(f"{provider} to register buffers by itself")
+            raise Absent(f"the libfabric provider {provider}")
         offers = [abi.fi_info.from_address(found.value)]
         while offers[-1].next:
             offers.append(abi.fi_info.from_address(offers[-1].next))

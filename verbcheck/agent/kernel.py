@@ -9,7 +9,7 @@ import os
 from typing import Any
 
 from verbcheck.agent import kernel_abi as abi
-from verbcheck.agent.backend import Backend
+from verbcheck.agent.backend import Absent, Backend
 from verbcheck.agent.protocol import Fields
 from verbs import VerbsError
 from verbs.abi import as_dict, ibv_qp_attr
@@ -103,8 +103,16 @@ class KernelBackend(Backend):
 
     def op_destroy(self, name: str) -> None:
         # A plain region is no object here.
-        if name in self.objects:
+        if name not in self.objects:
+            return
+        is_region = self.objects[name].kind == "MR"
+        try:
             super().op_destroy(name)
+        except OSError as error:
+            # The module refuses that itself, and does not ask the driver.
+            if is_region and error.errno == errno.EBUSY:
+                raise Absent("each registration of a kernel region to have completed before it is destroyed") from None
+            raise
 
     def op_fast_mr(self, name: str, pd: str, pages: int) -> Fields:
         mr = self.objects[name] = _Object(self._fd, "MR", pd=self.objects[pd].handle, size=pages)

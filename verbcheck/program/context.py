@@ -20,7 +20,7 @@ class Context:
         self.devices = devices
         self.transport = transport_of(devices)
         self.by_cm = self.transport == "iwarp" and case.fabric is None
-        self.deadlines = Deadlines(devices, patience, case.fabric is not None)
+        self.deadlines = Deadlines(devices, patience, case.fabric is not None, case.uses_link)
         self._index = {step: index for index, step in enumerate(case.setup + case.steps)}
 
     def operation(self, step: Step, name: str, arguments: Fields, peer: str | None = None, **more: Any) -> Operation:

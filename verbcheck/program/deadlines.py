@@ -14,6 +14,8 @@ PROMPT = 2
 QUIET = 0.1
 #: Some devices ignore a QP's timeout, and retry by a timer of their own. These cost time only when a case fails.
 HARDWARE_FLOOR, HARDWARE_RETRIES_FLOOR, GUEST_RETRIES_FLOOR = 10, 90, 10
+#: Seconds for each packet on the link. A busy host relays slowly, and a loss has a whole window sent again.
+_RELAYED = 0.04
 
 _GIVING_UP = frozenset({"RETRY_EXC_ERR", "RNR_RETRY_EXC_ERR"})
 
@@ -21,13 +23,17 @@ _GIVING_UP = frozenset({"RETRY_EXC_ERR", "RNR_RETRY_EXC_ERR"})
 class Deadlines:
     """Follows the QPs' timers as a case sets them."""
 
-    def __init__(self, devices: dict[str, Device], patience: float, fabric: bool) -> None:
+    def __init__(self, devices: dict[str, Device], patience: float, fabric: bool, link: bool) -> None:
         self._patience = patience
         self._fabric = fabric
         self._guest = devices["server"].disposable
         self._ack_delay = max(device.attr["local_ca_ack_delay"] for device in devices.values())
         self._timers: dict[str, dict[str, int]] = {}
         self._retries = 0.0
+        self._link = link
+        self._mtu: int = min(device.port["mtu"] for device in devices.values())
+        #: The bytes of the latest posts, which a completion may have to wait behind, and whether one was waited for.
+        self._backlog, self._waited = 0, False
         self._floor = 0 if self._guest else HARDWARE_FLOOR
         self.prompt = max(PROMPT, self._floor) * patience
         self.hang = HANG * patience
@@ -39,9 +45,14 @@ class Deadlines:
             for name, most in (("timeout", 18), ("retry_cnt", 7), ("min_rnr_timer", 0))
             if name in step.args
         }
+        if type(mtu := step.args.get("path_mtu")) is int:
+            self._mtu = min(self._mtu, 128 << mtu)
         if given:
             self._timers.setdefault(step.args["qp"], {}).update(given)
             self._retries = 2 * max(map(self._retry_time, self._timers.values()))
+
+    def post(self, size: int) -> None:
+        self._backlog, self._waited = size + self._backlog * (not self._waited), False
 
     def _retry_time(self, timers: dict[str, int]) -> float:
         exponent = timers.get("timeout")
@@ -57,6 +68,7 @@ class Deadlines:
 
     def completion(self, expected: tuple[str, ...], size: int = 0) -> float:
         """Silence must outlast the retries."""
+        self._waited = True
         if expected == ("silence",) or "any" in expected:
             return max(self._retries, QUIET) + (size / 2**20 if "any" in expected else 0)
         if not self._fabric and all(each == "WR_FLUSH_ERR" or is_errno(each) for each in expected):
@@ -66,4 +78,5 @@ class Deadlines:
         floor = self._floor
         if _GIVING_UP.intersection(expected) or "any_error" in expected:
             floor = GUEST_RETRIES_FLOOR if self._guest else HARDWARE_RETRIES_FLOOR
-        return max(PROMPT + 5 * slow_rnr + 8 * size / 2**20, floor) * self._patience + self._retries
+        moving = max(8 * size / 2**20, self._link * _RELAYED * (max(size, self._backlog) // self._mtu))
+        return max(PROMPT + 5 * slow_rnr + moving, floor) * self._patience + self._retries

@@ -18,6 +18,7 @@ def post(context: Context, step: Post) -> Iterator[Operation]:
     arguments: Fields = {"queue": step.requests[0].queue, "requests": Posting(step.requests)}
     if step.abort:
         arguments["abort"] = True
+    context.deadlines.post(sum(_size(each) * _count(each.repeat) for each in step.requests))
     required = step.expect.on(context.transport) == ("SUCCESS",)
     yield context.operation(step, "post", arguments, gives=_keys(step.requests), needs=_needs(step), required=required)
 
