@@ -190,3 +190,13 @@ def test_libfabric_has_no_immediate_data_on_iwarp_either():
     case = case_of("[server.post_recv: {as: message}, client.send: {imm: 1}, server.poll: message]", "fabric: read")
     assert capabilities.missing(case, invented_devices("iWARP")) == "immediate data"
     assert capabilities.missing(case, invented_devices("another transport")) is None
+
+
+def test_on_the_link_a_completion_may_wait_behind_every_packet_that_was_posted():
+    head = "qp: {path_mtu: 256, timeout: 0}\nclient: {buf: {mr: 64K}}\nserver: {pool: {mr: 64K}}"
+    posts = "client.post_write: {local: buf, remote: pool, signaled: false}, client.post_write: {remote: pool, as: x}"
+    direct, relayed = (
+        operation_of(case_of(f"[{first}{posts}, client.poll: x]", head), devices(), "poll")[1].arguments["timeout"]
+        for first in ("", "link.drop: client, ")
+    )
+    assert relayed > 256 * 0.02 + 2 and relayed > direct

@@ -79,6 +79,19 @@ def test_the_newest_kernel_boots_and_builds_the_kernel_peer(runs):
     assert [verdict in EXECUTED for verdict in run.verdicts.values()] == [True, True], run.output
 
 
+def test_the_kernel_peers_own_refusal_is_no_finding(runs):
+    scenario = """
+title: A region is destroyed after a registration that gave no completion
+server: {arena: {memory: 8}, frmr: {fast_mr: 1}}
+steps:
+  - server.post_fast_reg: {mr: frmr, over: arena, signaled: false}
+  - server.local_inv: frmr
+  - server.destroy: frmr
+"""
+    run = runs.run(runs.scenarios(quiet=scenario))
+    assert list(run.verdicts.values()) == ["unsupported"], run.output
+
+
 def test_a_changed_library_costs_no_boot_and_its_words_and_its_crash_are_shown(runs):
     (lib := runs.folder / "prefix" / "lib").mkdir(parents=True)
     (provider,) = Path("/usr/lib").glob("*/libibverbs/librxe-rdmav*.so")

@@ -8,6 +8,7 @@ from support import WRITE, expand
 
 from benchmarks.mutants import hunt, sites, survivors
 from benchmarks.mutants.journal import Journal, Reach
+from benchmarks.mutants.pools import Pools
 from verbcheck.errors import UserError
 
 SOURCE = b"""
@@ -27,14 +28,16 @@ KERNEL = """
 #define unlikely(x) (x)
 #define READ_ONCE(x) (x)
 #define BUILD_BUG_ON(x)
-#define module_param(...)
+#define WRITE_ONCE(x, value) (x) = (value)
 #define module_param_cb(...)
 struct kernel_param;
-struct kernel_param_ops { int (*get)(char *, const struct kernel_param *); };
+struct kernel_param_ops {
+	int (*set)(const char *, const struct kernel_param *);
+	int (*get)(char *, const struct kernel_param *);
+};
 """
 MAIN = """
 #include <stdio.h>
-#include <stdlib.h>
 #include "switch.c"
 #include "rxe_req.c"
 int main(int count, char **words)
@@ -42,9 +45,9 @@ int main(int count, char **words)
 	char digits[SITES + 1] = "";
 	int result;
 
-	mutant = atoi(words[1]);
+	choose(words[1], NULL);
 	result = decide(2, 2);
-	take_reached(digits, NULL);
+	show_reached(digits, NULL);
 	printf("%d %s", result, digits);
 }
 """
@@ -58,10 +61,10 @@ def test_each_mutant_changes_its_condition_and_is_reached_only_if_it_would(tmp_p
         (tmp_path / name).write_bytes(content)
     subprocess.run(["cc", "-I.", "-xc", "-", "-o", "main"], input=MAIN, text=True, cwd=tmp_path, check=True)
 
-    def run(number):
-        return subprocess.check_output([tmp_path / "main", str(number)], text=True).split()
+    def run(*numbers):
+        return subprocess.check_output([tmp_path / "main", sites.switches(numbers)], text=True).split()
 
-    result, digits = run(0)
+    result, digits = run()
     assert result == "-1"
     found = {
         each.key.removeprefix("rxe_req.c decide: "): (sites.reached(digits) >> each.number & 1, run(each.number)[0])
@@ -80,6 +83,8 @@ def test_each_mutant_changes_its_condition_and_is_reached_only_if_it_would(tmp_p
         "b != 3 ; true": (0, "-1"),
         "b != 3 ; false": (1, "0"),
     }
+    both = [each.number for each in mutants if each.key.endswith((": b ; false", ": a++ < (b ? b : 1) ; edge"))]
+    assert run(*both)[0] == "-1"
 
 
 def test_a_journal_outlasts_a_kill_and_forgets_a_scenario_that_changed(tmp_path):
@@ -135,6 +140,34 @@ class Scripted:
 def test_a_kill_is_confirmed_without_the_mutant(verdicts, observed, caught):
     rig = Scripted(verdicts, observed)
     assert (hunt.catches(rig, None, 7, 1)[0], rig.left) == (caught, [])
+
+
+class Driver:
+    """Fails with any of these sets of mutants on. Mutant 1 keeps the code of mutant 4 from running."""
+
+    def __init__(self, *fatal):
+        self._fatal, self.runs = fatal, []
+
+    def run(self, case, mutants, seconds):
+        self.runs.append(set(mutants) - ({4} if 1 in mutants else set()))
+        failed = any(each <= self.runs[-1] for each in self._fatal)
+        return {"verdict": "fail" if failed else "pass", "findings": [{"step": "check", "observed": "changed"}]}
+
+    def reached(self):
+        return sum(1 << each for each in self.runs[-1])
+
+    def restore(self):
+        pass
+
+
+def test_a_pool_catches_only_what_fails_alone_and_spares_only_what_has_run(tmp_path):
+    (case,), numbers = expand(WRITE), list(range(1, 40))
+    journal, driver = Journal(tmp_path / "journal", [case]), Driver({4}, {20}, {10, 31})
+    journal.add_reach(case.id, Reach("pass", 0.1, (1 << 39) - 1))
+    Pools(driver, journal).sweep(case, numbers)
+    assert [each for each in numbers if journal.fate(each).killer] == [4, 20]
+    assert [each for each in numbers if not journal.fate(each).tried] == [4, 20, 39]
+    assert all(len(run) == len(set(map(sites.site, run))) for run in driver.runs)
 
 
 def test_the_survivors_are_read_and_a_mistake_has_its_line(tmp_path):

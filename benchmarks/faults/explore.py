@@ -12,7 +12,6 @@ import contextlib
 import functools
 import gc
 import json
-import re
 import statistics
 import sys
 import time
@@ -20,7 +19,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks.faults import seed
+from benchmarks.faults import flags, seed
+from benchmarks.faults.flags import Flags
 from verbcheck import bundle
 from verbcheck.errors import UserError
 from verbcheck.explore.drafts import Draft
@@ -31,10 +31,6 @@ from verbcheck.explore.trials import Trial, Trials
 from verbcheck.judge import deviations
 from verbcheck.language.model import Case
 from verbcheck.session import Policy, Session
-from verbcheck.targets import spec
-from verbcheck.targets.host import HostOptions
-from verbcheck.targets.pair import Pair
-from verbcheck.targets.vm import kernel, modules
 
 GOAL = 0.9
 
@@ -44,19 +40,13 @@ say = functools.partial(print, flush=True)
 class _Switched(Trials):
     """Keeps these faults on, through every reset of the guest."""
 
-    def __init__(self, session: Session, policy: Policy, module: str, count: int) -> None:
+    def __init__(self, session: Session, policy: Policy, guest: Flags) -> None:
         self.faults: Sequence[int] = ()
-        self._module, self._count = module, count
-        self._set: object = None
+        self._guest = guest
         super().__init__(session, policy)
 
     def run(self, draft: Draft, case: Case) -> Trial:
-        host = self.session.pair.hosts["server"]
-        agent = host.agent("system")
-        if self._set != (wanted := (host.generation, agent, tuple(self.faults))):
-            flags = ",".join(str(int(number in self.faults)) for number in range(self._count + 1))
-            agent.put(f"/sys/module/{self._module}/parameters/faults", flags.encode())
-            self._set = wanted
+        self._guest.set(self.faults)
         return super().run(draft, case)
 
 
@@ -76,19 +66,10 @@ class _Quiet:
     def unconfirmed(self, trial: Trial, number: int) -> None: ...
 
 
-def _failure(trials: _Switched, faults: Sequence[int], moves: list[Move], number: int) -> Trial | None:
+def _failure(trials: _Switched, moves: list[Move], number: int, faults: Sequence[int]) -> Trial | None:
     trials.faults = faults
     trial = trials.play(moves, f"sequence{number}", hurried=True)
     return trial if trial and trial.verdict == "fail" else None
-
-
-def _culprit(trials: _Switched, faults: Sequence[int], moves: list[Move], number: int) -> tuple[int, Trial] | None:
-    """A fault with which alone the moves fail, and without which they pass."""
-    while len(faults) > 1:
-        half = faults[: len(faults) // 2]
-        faults = half if _failure(trials, half, moves, number) else faults[len(half) :]
-    trial = _failure(trials, faults, moves, number)
-    return (faults[0], trial) if trial and not _failure(trials, (), moves, number) else None
 
 
 def _hunt(trials: _Switched, state: dict[str, Any], options: argparse.Namespace) -> Iterator[None]:
@@ -99,13 +80,15 @@ def _hunt(trials: _Switched, state: dict[str, Any], options: argparse.Namespace)
             return
         while number > state["sequences"]:
             started = _cpu()
-            failure = _failure(trials, left, moves, number)
+            failure = _failure(trials, moves, number, left)
             if failure is None:
                 state["seconds"] += _cpu() - started
                 break
             # The last move that it reached is most often enough, and is far quicker.
-            tries = (_culprit(trials, left, each, number) for each in (failure.reached[-1:], failure.reached))
-            blamed = next(filter(None, tries), None)
+            tests = (
+                functools.partial(_failure, trials, each, number) for each in (failure.reached[-1:], failure.reached)
+            )
+            blamed = next(filter(None, (flags.culprit(each, left) for each in tests)), None)
             found = blamed and _shrink(trials, *blamed, number, options)
             if not (blamed and found):
                 state["unexplained"].append([number, failure.result["findings"][0]])
@@ -147,20 +130,6 @@ def _shrink(trials: _Switched, fault: int, trial: Trial, number: int, options: a
     return {}
 
 
-def _build(faults: list[seed.Fault]) -> Path:
-    """As `seed.build`, but with a flag for each fault that can be set at any time."""
-    found, name = kernel.find(faults[0].series, say), faults[0].module
-    module = seed.MODULES[name]
-    sources = seed.seeded(modules.sources_in(found.driver_source(module.folder)), faults)
-    switch = f"{module.folder}_fault"
-    for file, content in sources.items():
-        content = re.sub(rf"\({switch} == (\d+)\)".encode(), rb"fault_flags[\1]", content)
-        sources[file] = content.replace(f"extern int {switch};".encode(), b"extern unsigned char fault_flags[];", 1)
-    array = f"unsigned char fault_flags[{len(faults) + 1}];\n"
-    sources[module.main] += f"{array}module_param_array_named(faults, fault_flags, byte, NULL, 0644);\n".encode()
-    return modules.build(found, name, sources, say)
-
-
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.faults.explore", description=__doc__)
     parser.add_argument("numbers", nargs="*", type=int, help="only these faults")
@@ -180,19 +149,15 @@ def main() -> int:
     options = _options()
     faults = seed.read(options.list)
     options.numbers = options.numbers or [each.number for each in faults]
-    module = _build(faults)
     journal = options.folder / f"seed{options.seed}.json"
     journal.parent.mkdir(parents=True, exist_ok=True)
     state = {"seconds": 0, "sequences": 0, "found": {}, "unexplained": []}
     state = json.loads(journal.read_text()) if journal.exists() else state
-    target = spec.parse(f"vm:{seed.MODULES[faults[0].module].driver}?kernel={faults[0].series}")
     policy = Policy(deviations.load([bundle.DEVIATIONS]))
-    with contextlib.closing(
-        Pair(spec.PairSpec("seeded", target, target), HostOptions(vm_modules=(str(module),)))
-    ) as pair:
-        session = Session(pair, policy)
+    with contextlib.closing(Flags(faults, say)) as guest:
+        session = Session(guest.pair, policy)
         session.open()
-        trials = _Switched(session, policy, faults[0].module, len(faults))
+        trials = _Switched(session, policy, guest)
         gc.freeze()
         gc.set_threshold(50_000, 20, 100)
         for _ in _hunt(trials, state, options):

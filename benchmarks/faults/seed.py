@@ -56,7 +56,7 @@ class Fault(Edit):
     @property
     def first(self) -> tuple[str, ...]:
         """Ids that start like these run first, which only saves time."""
-        return tuple(self.rest[0].split())
+        return tuple(self.rest[0].split()) if self.rest else ()
 
 
 def lists() -> dict[str, Path]:
