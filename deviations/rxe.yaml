@@ -74,6 +74,7 @@ deviations:
       - fast_reg/invalidate_wrong_key-*-key_byte-remote
       - mr/not_invalidatable-remote
       - mw_type1/no_invalidate-*remote
+      - mw_type2/invalidate_deallocated-remote
       - mw_type2/invalidate_wrong_key-*remote
       - width/invalidate_key-*-remote
     symptoms: [*sent]
@@ -178,6 +179,7 @@ deviations:
       - mw_type*/bind_status-*
       - mw_type*/unsignaled_failure*
       - mw_type1/no_invalidate-*local
+      - mw_type2/invalidate_deallocated-local
       - mw_type2/invalidate_wrong_key-*local
       - mw_type2/zero_based_bind-longer_than_region
       - mr/not_invalidatable-local
@@ -308,6 +310,16 @@ deviations:
       - {step: server.poll, observed: silence}
       - {step: check, observed: [untouched, different]}
     reason: do_class_d1e_error discards the packet that starts the new message, along with the old one.
+
+  - name: UC takes no more messages once a write, or a send to an SRQ, has lost its end
+    side: server
+    cases: [loss/uc_recovers-write, srq/uc_loss]
+    symptoms:
+      - {step: server.poll, observed: silence}
+      - {step: check, observed: untouched}
+    reason: >-
+      do_class_d1e_error forgets the broken message only if that holds a receive of the QP's own. Otherwise every
+      later message looks like an interruption of it.
 
   - name: A QP that is reset with a request pending sends a phantom write
     side: client
