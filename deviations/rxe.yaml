@@ -311,15 +311,17 @@ deviations:
       - {step: check, observed: [untouched, different]}
     reason: do_class_d1e_error discards the packet that starts the new message, along with the old one.
 
-  - name: UC takes no more messages once a write, or a send to an SRQ, has lost its end
+  - &stuck
+    name: UC takes no more messages once a write, or a send to an SRQ, has lost its end
     side: server
-    cases: [loss/uc_recovers-write, srq/uc_loss]
-    symptoms:
-      - {step: server.poll, observed: silence}
-      - {step: check, observed: untouched}
+    cases: [loss/uc_recovers-write]
+    symptoms: [{step: server.poll, observed: silence}]
     reason: >-
       do_class_d1e_error forgets the broken message only if that holds a receive of the QP's own. Otherwise every
       later message looks like an interruption of it.
+  - <<: *stuck
+    cases: [srq/uc_loss]
+    symptoms: [{step: check, observed: untouched}]
 
   - name: A QP that is reset with a request pending sends a phantom write
     side: client

@@ -10,7 +10,8 @@ from typing import Any
 from verbcheck.explore.moves import Move, Traits, views
 
 #: A larger value has what a smaller one has.
-_ORDERED = ("size", "entries", "recv_entries", "at", "recv_at", "times", "depth", "binds", "used", "count", "passing")
+_ORDERED = {"size", "entries", "recv_entries", "at", "recv_at", "times", "depth", "binds", "used", "count", "passing"}
+_ORDERED |= {"warmed", "neighbours", "idle", "slack"}
 #: Another value is another thing. Of every other trait, it counts only that it is there.
 _DISTINCT = (
     "transport",

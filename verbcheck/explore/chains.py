@@ -5,16 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from verbcheck.explore.keys import Access
-from verbcheck.explore.lanes import End, Lane, Lanes
-from verbcheck.explore.moves import LOCAL_REQUESTS, WORDS, Move, View, views
+from verbcheck.explore.lanes import End, Lane, Lanes, Queue
+from verbcheck.explore.moves import FETCHES, LOCAL_REQUESTS, MISUSES, WORDS, Move, View, views
 from verbcheck.explore.requests import Prepared, Requests, aimed, listed
-from verbcheck.explore.script import Script
+from verbcheck.explore.script import Script, Unfit
 from verbcheck.language.model import OTHER
 from verbcheck.language.qps import QKEY
 
 BARRIER = {"verb": "send", "size": 0}
 #: A burst repeats the move's first request, less these.
-_NOT_REPEATED = ("flaw", "by", "invalidate", "unsignaled", "overwrite", "used", "held", "differs", "binds", "chained")
+_NOT_REPEATED = {"flaw", "by", "invalidate", "unsignaled", "overwrite", "used", "held", "differs", "binds", "chained"}
+_NOT_REPEATED |= {"warmed", "hushed", "neighbours"}
 #: In a burst. The model's time grows with the square of those that are in flight.
 _MOST_ENTRIES = 600
 _OF_A_LIST = ("entries", "split", "mixed", "at")
@@ -53,9 +54,9 @@ class Chains:
         starved = v.flawed and v.flawed.side == "queue" and v.index >= v.flawed.index
         return not (starved or (v.behind and self._other.shared))
 
-    def _hold(self, count: int) -> None:
+    def _hold(self, count: int, end: End | None = None) -> None:
         # On iWARP, a read is posted behind a write to tell when it has landed.
-        for queue in (self._own.sends, self._own.cq):
+        for queue in ((end or self._own).sends, (end or self._own).cq):
             queue.hold(count + (not self._offer.ib) + (self._v.meanwhile == "traffic" or self._v.wait == "sqd"))
 
     def _sent(self, v: View, times: int = 1) -> None:
@@ -68,20 +69,40 @@ class Chains:
         self._lanes.packets[self._other.peer] += all(each.rc and each.verb in ("send", "write") for each in seen)
 
     def _use(self, v: View, access: Access, times: int) -> None:
-        """A transfer through the same key, of other bytes."""
+        """A transfer through the same key, of other bytes, by whoever may use it."""
         assert access.spare
-        verb = "read" if v.verb == "read" else "write"
-        if v.verb in WORDS or v.verb == "flush":
-            verb = v.verb
-        rights = ("local_write",) * bool(v.fetches)
-        local = {"local": str(self._script.pooled(self._own.peer, 8, rights))} if v.has_local else {}
-        repeat = {"repeat": times} if times > 1 else {}
-        self._step(self._own, verb, {**self._own.by, **local, **aimed(access, access.spare), **repeat})
-        self._hold(1)
-        self._sent(plain := View(verb=verb, packets=1, fetches=v.fetches, rc=v.rc), times)
+        verb, own = v.verb if v.verb in ("read", "flush", *WORDS) else "write", self._own
+        if v.flaw == "remote.no_right":
+            verb = "write" if verb == "read" else "read"
+        elif v.flaw == "remote.other_qp":
+            own = self._lanes.sibling(self._lane).ends[own.peer]
+        elif v.flaw == "remote.other_pd":
+            own = self._lanes.foreign(self._other.peer).ends[own.peer]
+        if own is not self._own and verb in ("flush", "atomic_write"):
+            raise Unfit
+        plain = View(verb=verb, packets=1, fetches=verb in FETCHES, rc=v.rc)
+        rights, has_local = ("local_write",) * plain.fetches, verb not in ("flush", "atomic_write")
+        local = {"local": str(self._script.pooled(own.peer, 8, rights))} if has_local else {}
+        self._step(own, verb, {**own.by, **local, **aimed(access, access.spare), **_repeated(times)})
+        self._hold(1, own)
+        self._sent(plain, times)
         self._acknowledged([plain])
         if not v.rc:
             self._greet()
+
+    def _warm(self, made: Prepared) -> None:
+        """The owner of a list's flawed entry first sends other bytes through the same key."""
+        v, end = made.v, self._own if made.v.side == "local" else self._other
+        entries = made.local if v.side == "local" else made.receive or []
+        for access in entries[v.get("at" if v.side == "local" else "recv_at", 0) :][:1]:
+            if access.spare and not (self._script.kernel and end is self._own):
+                remote = str(self._script.pooled(OTHER[end.peer], 8, ("remote_write",)))
+                self._step(
+                    end, "write", {**end.by, "local": str(access.spare), "remote": remote, **_repeated(v.warmed)}
+                )
+                self._hold(1, end)
+                self._lanes.packets[end.peer] += v.warmed
+                self._lanes.packets[OTHER[end.peer]] += 1
 
     def _greet(self) -> None:
         barrier = self._prepare(views(Move(self._move.lane, {}, (BARRIER,)), self._offer.mtu))
@@ -89,9 +110,10 @@ class Chains:
 
     def _control(self, made: Prepared) -> None:
         v = made.v
-        if not v.rc or not v.has_remote or (v.kernel and not (made.remote and made.remote.spare)):
+        usable = made.remote and made.remote.spare and not (v.side == "remote" and v.defect in (*MISUSES, "unbound"))
+        if not v.rc or not v.has_remote or (v.kernel and not (usable and v.side == "remote")):
             self._greet()
-        elif v.side == "remote" and made.remote and made.remote.spare and v.defect != "virtual_address":
+        elif v.side == "remote" and made.remote and usable and v.defect != "virtual_address":
             self._use(v, made.remote, 1)
         else:
             self._block(self._prepare(views(Move(self._move.lane, {}, ({},)), self._offer.mtu)), 1, False)
@@ -109,6 +131,9 @@ class Chains:
             plain = {name: value for name, value in plain.items() if name.removeprefix("recv_") not in _OF_A_LIST}
         chain = self._prepare(views(Move(self._move.lane, {}, (plain,)), self._offer.mtu))
         self._script.count("ah", (v.times - 1) * v.ud)
+        if v.armed:
+            self._wake_each(chain)
+            return
         depth = v.depth or (min(v.times, self._offer.depth) if v.message else v.times)
         rounds, rest = divmod(v.times, depth)
         start = len(self._script.steps)
@@ -118,11 +143,34 @@ class Chains:
         if rest:
             self._block(chain, rest, bool(v.depth))
 
+    def _wake_each(self, chain: list[Prepared]) -> None:
+        v, start = self._v, len(self._script.steps)
+        end, cq = self._channel(v.armed)
+        self._step(end, "req_notify", named("cq", cq.name))
+        self._block(chain, 1, False)
+        self._step(end, "cq_event", named("cq", cq.name))
+        self._script.loop(start, v.times)
+        self._sent(chain[0].v, v.times - 1)
+
+    def _channel(self, whose: str) -> tuple[End, Queue]:
+        """The CQ that is to be armed."""
+        end, cq = (self._own, self._own.cq) if whose == "sender" else (self._other, self._other.recv_cq)
+        if cq.left:
+            raise Unfit
+        cq.declaration["channel"] = True
+        return end, cq
+
     def _block(self, chain: list[Prepared], times: int, at_once: bool) -> None:
         """Requests that have no flaw, each so many times."""
-        repeat = {"repeat": times} if times > 1 else {}
+        repeat = _repeated(times)
         self._post_receives(chain, repeat)
-        if at_once:
+        if at_once and self._v.muted and times > 1:
+            (made,), name = chain, self._script.name("sent")
+            unsignalled = {**made.args, **_repeated(times - 1), "signaled": False}
+            self._step(self._own, "post", [{made.v.verb: unsignalled}, {made.v.verb: {**made.args, "as": name}}])
+            self._hold(times)
+            self._poll(self._own, [name])
+        elif at_once:
             self._post(chain, repeat)
             self._poll(self._own, [each.name for each in chain])
         else:
@@ -168,7 +216,11 @@ class Chains:
             given.update({"batch": self._v.batch} if self._v.batch else {})
             self._step(end, "poll", given if len(given) > 1 else given["requests"], topic)
 
-    def _write(self, lane: Lane) -> None:
-        peer = self._own.peer
-        local, remote = self._script.pooled(peer, 8, ()), self._script.pooled(OTHER[peer], 8, ("remote_write",))
-        self._step(lane.ends[peer], "write", {**lane.ends[peer].by, "local": str(local), "remote": str(remote)})
+
+def named(key: str, name: str) -> dict[str, Any]:
+    """The argument for an object, unless it is the peer's own."""
+    return {} if name in ("cq", "qp") else {key: name}
+
+
+def _repeated(times: int) -> dict[str, int]:
+    return {"repeat": times} if times > 1 else {}

@@ -6,15 +6,19 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
-from verbcheck.explore.chains import BARRIER, Chains
+from verbcheck.explore.chains import BARRIER, Chains, named
 from verbcheck.explore.keys import right_of
-from verbcheck.explore.lanes import FLUSHABLE, End, Lane, Lanes, Queue
-from verbcheck.explore.moves import BLOCKS, Move, View, uses_link, views
+from verbcheck.explore.lanes import FLUSHABLE, End, Lane, Lanes
+from verbcheck.explore.moves import BLOCKS, WORDS, Move, View, uses_link, views
 from verbcheck.explore.offer import Offer
 from verbcheck.explore.requests import Prepared, Requests, aimed
 from verbcheck.explore.rules import Bans
 from verbcheck.explore.script import Script, Unfit
 from verbcheck.explore.steering import REUSE, topic_of
+
+#: The sides whose flaws the responder meets.
+_AT_THE_RESPONDER = ("remote", "recv", "invalidate")
+_KEY_BYTE = 0x55
 
 
 class Composer:
@@ -54,6 +58,7 @@ class _Play(Chains):
             self._views = views(move._replace(requests=(*move.requests, BARRIER)), composer.script.offer.mtu)
         v = self._views[0]
         self._flawed: View | None = v.flawed
+        self._idle = ""
         lane = composer.lanes.get(move.lane, bool(v.reset), **_attributes(v))
         lane.retired |= any(spoils(each) for spoils in composer.spoilers for each in self._views)
         super().__init__(composer.script, composer.lanes, composer.requests, lane, move, v)
@@ -69,12 +74,16 @@ class _Play(Chains):
         for made in chain:
             if made.v.used and made.remote and made.remote.spare:
                 self._use(made.v, made.remote, made.v.used)
+            if made.v.warmed:
+                self._warm(made)
         if v.times:
             self._burst()
         if flawed and not self._script.controlled and len(chain) == 1 and not v.wait:
             self._control(chain[0])
         if v.wait != "rnr":
             self._post_receives(chain)
+        if flawed and v.idle:
+            self._post_idle()
         if not (flawed and flawed.midway):
             self._revoke(chain)
         self._begin()
@@ -100,12 +109,9 @@ class _Play(Chains):
     def _begin(self) -> None:
         v, own, other, script = self._v, self._own, self._other, self._script
         if v.notify:
-            end, cq = self._notified()
-            if cq.left:
-                raise Unfit
-            cq.declaration["channel"] = True
+            end, cq = self._channel(v.notify)
             only = {"solicited_only": True} if v.notify == "solicited" else {}
-            self._step(end, "req_notify", {**_named("cq", cq.name), **only})
+            self._step(end, "req_notify", {**named("cq", cq.name), **only})
         if v.limit and other.shared:
             self._step(other, "modify_srq", {"srq": other.receives.name, "srq_limit": v.limit})
         if v.link:
@@ -115,6 +121,9 @@ class _Play(Chains):
             script.step(f"link.{verb}", {**sender, **({"after": v.after} if v.after else {}), **count})
             if v.again:
                 script.step("link.drop", {**sender, "after": (v.after or 0) + (v.count or 1) + v.again})
+            if v.crossed:
+                opposite = {"from": (own if v.answers else other).peer}
+                script.step("link.drop", {**opposite, **({"after": v.crossed - 1} if v.crossed > 1 else {})})
         elif v.wait in BLOCKS:
             verb, answers = BLOCKS[v.wait]
             sender = {"from": (other if answers else own).peer}
@@ -126,10 +135,7 @@ class _Play(Chains):
                 script.step("link.hold", {"from": own.peer, "after": 1})
         elif v.wait == "sqd":
             self._step(own, "modify_qp", {**own.by, "state": "SQD", "en_sqd_async_notify": True})
-            self._step(own, "async_event", {"event": "SQ_DRAINED", **_named("of", own.qp)})
-
-    def _notified(self) -> tuple[End, Queue]:
-        return (self._own, self._own.cq) if self._v.notify == "sender" else (self._other, self._other.recv_cq)
+            self._step(own, "async_event", {"event": "SQ_DRAINED", **named("of", own.qp)})
 
     def _meanwhile(self, chain: list[Prepared]) -> None:
         v, own, other, script = self._v, self._own, self._other, self._script
@@ -141,13 +147,13 @@ class _Play(Chains):
             self._revoke(chain)
         if v.meanwhile == "resize_cq":
             for end, cq in ((own, own.cq), (other, other.recv_cq))[: 1 + any(each.v.message for each in chain)]:
-                self._step(end, "resize_cq", call := _named("cq", cq.name))
+                self._step(end, "resize_cq", call := named("cq", cq.name))
                 cq.resizes.append((call, "cqe", len(script.steps) % 3 * 100))
         elif v.meanwhile == "resize_srq" and other.shared:
             self._step(other, "modify_srq", call := {"srq": other.receives.name})
             other.receives.resizes.append((call, "max_wr", len(script.steps) % 3 * 20))
         elif v.meanwhile == "traffic":
-            self._write(self._lanes.sibling(self._lane, transport=False))
+            script.write(own.peer, self._lanes.sibling(self._lane, transport=False).ends[own.peer].by)
         elif v.meanwhile == "error":
             self._step(own, "modify_qp", {**own.by, "state": "ERR"})
         if v.wait == "rnr":
@@ -157,7 +163,7 @@ class _Play(Chains):
         elif v.wait == "sqd" and v.meanwhile != "error":
             self._step(own, "modify_qp", {**own.by, "state": "RTS"})
             if not v.unprompted:
-                self._write(self._lane)
+                script.write(own.peer, own.by)
         good = [each for each in chain if not (each.v.fatal or each.v.behind)]
         self._poll(own, [each.name for each in good if each.name])
 
@@ -170,7 +176,7 @@ class _Play(Chains):
             self._poll(other, [each.receive_name for each in alike], topic, receives=True)
         if not (flawed and flawed.fatal):
             return
-        bad, ended = chain[flawed.index], flawed.rc and flawed.side in ("remote", "recv")
+        bad, ended = chain[flawed.index], flawed.rc and flawed.side in _AT_THE_RESPONDER
         self._poll(own, [bad.name] * bool(bad.name), self._topic())
         fails = bad.receive is not None and (flawed.side == "recv" or ended)
         receiver = "a late receiver" if flawed.midway and flawed.wait == "rnr" else "the receiver"
@@ -186,13 +192,17 @@ class _Play(Chains):
 
     def _end(self, chain: list[Prepared]) -> None:
         v, own, other, lane, flawed = self._v, self._own, self._other, self._lane, self._flawed
-        if v.link:
+        if v.reused:
+            self._reuse(chain)
+        elif v.link:
             self._script.step("link.restore")
         if v.notify:
-            end, cq = self._notified()
-            self._step(end, "cq_event", _named("cq", cq.name))
+            end, cq = self._channel(v.notify)
+            self._step(end, "cq_event", named("cq", cq.name))
         if v.limit and other.shared:
             self._step(other, "async_event", {"event": "SRQ_LIMIT_REACHED", "of": other.receives.name})
+            if v.asked:
+                self._step(other, "query_srq", other.receives.name)
         if flawed and flawed.defect == "qp_right" and not flawed.rc:
             self._step(other, "modify_qp", {**other.by, "state": "RTS", "access": ["remote_write"]})
         if v.meanwhile == "error" or (flawed and flawed.fatal):
@@ -202,10 +212,52 @@ class _Play(Chains):
                 self._sent(made.v)
             self._acknowledged(self._views)
             self._try_windows(chain)
+        if v.idle and (flawed or not lane.spent):
+            self._flush_idle()
         if v.query and not (lane.spent and not lane.failing):
             if not lane.failing:
                 self._step(own, "query_qp", own.by.get("qp"))
             self._lanes.await_errors(lane)
+
+    def _reuse(self, chain: list[Prepared]) -> None:
+        """Before a late packet arrives, the bytes and the keys of the requests are put to another use."""
+        own, other, script = self._own, self._other, self._script
+        rebound = [made.doomed for made in chain if made.doomed and not (made.v.kernel or made.v.invalidate == "used")]
+        for made in chain:
+            stored = [(own, each) for each in made.local[:2] if made.v.fetches]
+            stored += [(other, each) for each in (made.receive or [])[:2] if made.v.verb == "send"]
+            stored += [(other, made.remote)] if made.remote and made.v.verb in ("write", *WORDS) else []
+            for end, access in stored:
+                if access.bytes.length:
+                    self._step(end, "fill", {"local": str(access.bytes), "value": len(script.steps)})
+        for window in rebound:
+            window.binding.setdefault("key_byte", _KEY_BYTE)
+            self._step(other, "bind", dict(window.binding))
+        script.step("link.restore")
+        for window in rebound:
+            self._step(own, "write", {**own.by, "local": str(script.pooled(own.peer, 8, ())), **aimed(window)})
+        if not rebound:
+            self._greet()
+
+    def _post_idle(self) -> None:
+        """Receives that no message takes."""
+        other = self._other
+        if not other.shared:
+            self._idle = self._script.name("idle")
+            self._step(other, "post_recv", {**other.by, "repeat": self._v.idle, "as": self._idle})
+            for queue in (other.receives, other.recv_cq):
+                queue.hold(self._v.idle + len(self._views))
+
+    def _flush_idle(self) -> None:
+        other = self._other
+        if not self._flawed:
+            self._post_idle()
+            self._step(other, "modify_qp", {**other.by, "state": "ERR"})
+            self._lane.spent = True
+        if other.shared:
+            self._step(other, "async_event", {"event": "QP_LAST_WQE_REACHED", **named("of", other.qp)})
+        else:
+            self._poll(other, [self._idle])
 
     def _try_windows(self, chain: list[Prepared]) -> None:
         """The other peer writes through the windows that the chain has bound, or has invalidated."""
@@ -230,11 +282,7 @@ def _spend(lane: Lane, flawed: View | None, own: End, other: End) -> None:
     lane.spent = True
     # A post may have refused such a request, and then no QP fails.
     if flawed and flawed.side != "bind" and flawed.defect != "misaligned":
-        lane.failing = {own.peer, *[other.peer] * (flawed.side in ("remote", "recv"))}
-
-
-def _named(key: str, name: str) -> dict[str, Any]:
-    return {} if name in ("cq", "qp") else {key: name}
+        lane.failing = {own.peer, *[other.peer] * (flawed.side in _AT_THE_RESPONDER)}
 
 
 def _needs_barrier(seen: list[View]) -> bool:
@@ -249,6 +297,9 @@ def _attributes(v: View) -> dict[str, Any]:
     wanted: dict[str, Any] = {}
     if any(each.verb == "flush" for each in v.all):
         wanted["access"] = FLUSHABLE
+    if v.side == "invalidate":
+        # The responder may give no answer.
+        wanted["timeout"] = 14
     if v.wait == "rnr":
         wanted["rnr_retry"] = 7
     elif v.flawed and v.flawed.side == "queue":

@@ -15,6 +15,18 @@ class Dice(random.Random):
     #: How readily each optional trait is taken.
     zeal = 1.0
 
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self._decks: dict[object, list[Any]] = {}
+
+    def deal(self, deck: object, counts: Mapping[T, int]) -> T:
+        """Like `pick`, but no value comes more often than its count before each has, so none is long in coming."""
+        if not (left := self._decks.setdefault(deck, [])):
+            left += [value for value, count in counts.items() for _ in range(count)]
+            self.shuffle(left)
+        value: T = left.pop()
+        return value
+
     def pick(self, weights: Mapping[T, float]) -> T:
         return self.choices(list(weights), list(weights.values()))[0]
 
@@ -35,6 +47,10 @@ class Dice(random.Random):
         edge = 1 << self.one_of(*range(8, width + 1, 8), width - 1, width // 2, width // 2 - 1)
         plain = (self.getrandbits(width), self.getrandbits(width) | 1 << width - 1)
         return self.one_of(*plain, *plain, 0, 1, edge, edge - 1, edge + 1, -edge, -1) % (1 << width)
+
+    def run(self) -> int:
+        """Of something that costs little to repeat."""
+        return self.pick({self.randint(1, 4): 12, self.randint(17, 20): 6, self.randint(33, 70): 2, 130: 0.4})
 
     def count(self) -> int:
         small, larger = self.randint(1, 4), self.randint(5, 10) + self.one_of(0, 0, 7)

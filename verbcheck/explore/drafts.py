@@ -96,12 +96,18 @@ def _expect(case: Case, foreseen: Forecast, script: Script, steering: Steering) 
         steps = [each for each in played[entry.line] if each.peer in PEERS]
         opinions = {foreseen.opinions.get(step) for step in steps} or {outcomes.SUCCESS}
         opinion = opinions.pop()
-        if opinions or not opinion or (entry.key.endswith("query_qp") and steps[0] not in foreseen.states):
+        attr = _queried(steps[0], foreseen) if ".query_" in entry.key else None
+        if opinions or not opinion or attr == {}:
             return entry.line
-        if entry.key.endswith("query_qp"):
-            entry.options["attr"] = {"state": QPState(foreseen.states[steps[0]]).name}
+        entry.options.update({"attr": attr} if attr else {})
         _permit(entry, opinion, script.topics.get(entry, ""), steering)
     return None
+
+
+def _queried(step: Step, foreseen: Forecast) -> dict[str, Any]:
+    if step in foreseen.states:
+        return {"state": QPState(foreseen.states[step]).name}
+    return {"srq_limit": foreseen.limits[step]} if step in foreseen.limits else {}
 
 
 def _permit(entry: Entry, opinion: Permitted, topic: str, steering: Steering) -> None:
@@ -124,7 +130,7 @@ def _permit(entry: Entry, opinion: Permitted, topic: str, steering: Steering) ->
 def _check(foreseen: Forecast, script: Script, moves: list[Move]) -> None:
     """The judge checks every byte at the end anyway, but only for as long as the model is sure of them."""
     untouched: dict[str, Any] = {}
-    for span in script.guarded:
+    for span in (each for each in script.guarded if each.length):
         whole = Range(*span, span.name, span.start)
         for where, piece in memory.laid_out(whole, foreseen.shadow.read(whole)):
             if piece.origin == where:
@@ -133,5 +139,5 @@ def _check(foreseen: Forecast, script: Script, moves: list[Move]) -> None:
     simple = last.alone and last.size and last.verb not in (*LOCAL_REQUESTS, "flush") and last.meanwhile != "error"
     if untouched:
         script.step("check", untouched)
-    elif simple and len(moves) == 1 and last.rc and not (last.side or last.meanwhile or last.srq):
+    elif simple and len(moves) == 1 and last.rc and not (last.side or last.meanwhile or last.srq or last.reused):
         script.step("check", "effect")

@@ -138,7 +138,7 @@ class Keys:
             pd = None if pd else script.foreign_pd(peer)
         region = self._region(peer, extent.opened, extent, v.get(f"{side}_cycles"), pd)
         grant(script.declared(peer, region), *(("remote_read",) if defect == "no_right" else rights))
-        access = Access(_within(region, extent.opened, extent.wanted), extent.wanted)
+        access = _access(region, extent.opened, extent)
         if defect == "destroyed":
             access.revoke = lambda: script.step(f"{peer}.destroy", region)
         elif defect == "window_key" and not pd:
@@ -179,8 +179,6 @@ class Keys:
                 access.span, access.key = extent.wanted, region
         if defect:
             self._spoil(v, access, extent, key, origin)
-        if defect in ("no_right", "other_pd", "other_qp", "unbound"):
-            access.spare = None
         return access
 
     def _bind(self, end: End, given: dict[str, Any], verb: str = "bind") -> None:
@@ -199,6 +197,16 @@ class Keys:
         binding = {"mw": window, "over": str(_within(region, under, over)), "access": rights + based}
         access = _access(window, over, extent) if based else _access(region, under, extent)
         access.grants, access.binding, access.key = [binding], binding, window
+        for _ in range(v.neighbours or 0):
+            neighbour = script.declare(peer, "window", {"mw": 1 if v.key == "type1" else 2})
+            self._bind(
+                end,
+                {
+                    "mw": neighbour,
+                    "over": str(_within(region, under, extent.opened.part(0, 1))),
+                    "access": ["remote_read"],
+                },
+            )
         if v.flaw == "remote.unbound":
             access.span = _within(region, under, extent.wanted)
             return access
@@ -208,12 +216,21 @@ class Keys:
             earlier = str(script.pooled(peer, 8, ("local_write", "mw_bind")))
         self._earlier(end, v, "bind", {**binding, "over": earlier}, wide + based)
         if v.side == "bind":
-            self._spoil_bind(end, v, binding, declaration)
+            self._spoil_bind(end, v, binding, region)
         self._finish(end, v, access, "bind")
         return access
 
-    def _spoil_bind(self, end: End, v: View, binding: dict[str, Any], region: dict[str, Any]) -> None:
-        if v.defect == "bound":
+    def _spoil_bind(self, end: End, v: View, binding: dict[str, Any], name: str) -> None:
+        region = self._script.declared(end.peer, name)
+        if v.defect == "address_bit":
+            # A second region over the same bytes gives the bind its stray address.
+            size = self._script.declared(end.peer, region["mr"].partition("(")[0])["memory"]
+            iova = region["iova"] ^ 1 << min(max(v.by or 32, size.bit_length() + 1, 16), 63)
+            if iova + size + self._script.offer.page >= _TOP:
+                raise Unfit
+            decoy = self._script.declare(end.peer, "decoy", {"mr": region["mr"], "iova": Hex(iova)})
+            binding.update(over=binding["over"].replace(name, decoy), mr=name)
+        elif v.defect == "bound":
             self._bind(end, dict(binding))
         elif v.defect == "other_pd":
             region["pd"] = self._script.foreign_pd(end.peer)
@@ -258,6 +275,17 @@ class Keys:
             self._bind(end, {"key": name}, "local_inv")
             script.loop(first, v.binds)
 
+    def _invalidate(self, end: End, key: str, hushed: bool) -> None:
+        if not hushed:
+            self._bind(end, {"key": key}, "local_inv")
+            return
+        script = self._script
+        self._bind(end, {"key": key, "signaled": False}, "post_local_inv")
+        # Its completion shows that the invalidation is over.
+        script.write(end.peer, end.by)
+        for queue in (end.sends, end.cq):
+            queue.hold(2)
+
     def _finish(self, end: End, v: View, access: Access, verb: str) -> None:
         script, binding, name = self._script, access.binding, access.key
         if v.key_byte is not None:
@@ -265,7 +293,7 @@ class Keys:
         if v.verb == "bind":
             return
         self._bind(end, binding, verb)
-        if v.side not in ("remote", "local_inv"):
+        if v.side not in ("remote", "local_inv", "invalidate"):
             access.key = name if access.span.name != name else None
             return
         key = access.key = binding["as"] = script.name("key")
@@ -278,11 +306,11 @@ class Keys:
                 empty = {"mw": name, "over": str(Span(access.span.name, 0, 0))}
                 self._bind(end, empty if v.defect == "invalidated" else again)
             else:
-                self._bind(end, {"key": key}, "local_inv")
+                self._invalidate(end, key, bool(v.hushed))
                 if v.defect == "rebound":
                     self._bind(end, again, verb)
 
-        if v.side == "remote" and v.defect in ("destroyed", "invalidated", "rebound"):
+        if v.side in ("remote", "invalidate") and v.defect in ("destroyed", "invalidated", "rebound"):
             access.revoke = revoke
 
 

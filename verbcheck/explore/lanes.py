@@ -114,6 +114,10 @@ class Lanes:
         kept = ("transport", "extended") if transport else ("extended",)
         return self.get({"sibling": True, **{name: lane.traits[name] for name in kept if name in lane.traits}})
 
+    def foreign(self, peer: str) -> Lane:
+        """An RC pair whose QP at this peer is of the other PD."""
+        return self.get({"foreign": peer})
+
     def litter(self, end: End) -> None:
         """No later move can know which receive this SRQ hands out."""
         for lane in self._lanes:
@@ -137,6 +141,7 @@ class Lanes:
             given.update({"type": transport} if transport != "RC" else {})
         settings = {
             "api": traits.get("extended") and "extended",
+            "pd": script.foreign_pd(peer) if traits.get("foreign") == peer else None,
             "path_mtu": traits.get("mtu"),
             "sq_sig_all": traits.get("sig_all"),
             "max_rd_atomic": traits.get("rd_atomic"),

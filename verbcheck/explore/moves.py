@@ -15,6 +15,8 @@ LOCAL_REQUESTS = ("bind", "local_inv")
 WINDOWS = ("type1", "type2", "zero_based")
 #: The defects that a key gets by an act, which may come in the middle of a request.
 REVOCATIONS = ("destroyed", "invalidated", "rebound")
+#: The defects of a key that is good for something else: another right, another PD or another QP.
+MISUSES = ("no_right", "other_pd", "other_qp")
 #: For each way in which the link makes a request wait: its step, and whether it is the responder's packets that stop.
 BLOCKS = {"hold": ("hold", False), "cut": ("cut", False), "hold_answer": ("hold", True), "cut_answer": ("cut", True)}
 #: A message of no more than this is one packet on any path.
@@ -85,6 +87,8 @@ def is_final(flawed: View | None) -> bool:
     if flawed is None:
         return False
     if flawed.side == "local" and not flawed.fetches and flawed.size > ONE_PACKET:
+        return True
+    if flawed.side == "invalidate":
         return True
     return bool(flawed.fatal and not flawed.rc)
 

@@ -22,13 +22,15 @@ class Prepared:
     remote: Access | None = None
     #: The entries of its receive, if it gets one.
     receive: list[Access] | None = None
+    #: What it invalidates, if it is such a send.
+    doomed: Access | None = None
     args: dict[str, Any] = field(default_factory=dict)
     name: str = ""
     receive_name: str = ""
 
     @property
     def accesses(self) -> list[Access]:
-        return [*self.local, *(self.receive or ()), *filter(None, [self.remote])]
+        return [*self.local, *(self.receive or ()), *filter(None, [self.remote, self.doomed])]
 
 
 def split(total: int, count: int, how: str | None, boundary: int, special: int) -> list[int]:
@@ -37,6 +39,10 @@ def split(total: int, count: int, how: str | None, boundary: int, special: int) 
         sizes = split(total, count - 1, None, boundary, 0)
         sizes.insert(0 if special == 1 else 1, 0)
         return sizes
+    if how == "empties" and count > 1:
+        full = sorted({special, (special + 3) % count})
+        shares = dict(zip(full, split(total, len(full), None, boundary, 0)))
+        return [shares.get(index, 0) for index in range(count)]
     if how in ("tiny", "tail"):
         return [*[1] * (count - 1), total - count + 1][:: 1 if how == "tiny" else -1]
     if how == "boundary" and count > 1 and total >= boundary + count - 1:
@@ -130,15 +136,16 @@ class Requests:
                 args = made.args = remote.binding
                 args.update(own.by)
             elif remote and v.verb == "local_inv":
-                flipped = f"^{hex(1 << (v.by or 0) % 8)}" * (v.defect == "key_bit")
-                args["key"] = f"{remote.key or remote.span.name}{flipped}"
+                args["key"] = _to_invalidate(v, remote)
             elif remote:
                 if v.wait == "rnr" and v.midway:
                     # All of its own bytes may be stored while it waits, so these are the ones to check.
                     remote.span, remote.bytes = (each.part(0, v.size + 8) for each in (remote.span, remote.bytes))
                 args.update(aimed(remote))
             if v.invalidate:
-                args["invalidate"] = self._doomed(chain, index, other)
+                made.doomed = self._doomed(chain, index, other)
+                name = made.doomed.binding.get("mw") or made.doomed.binding.get("mr")
+                args["invalidate"] = _to_invalidate(v, made.doomed) if v.side else name
             if v.own_qkey or v.side == "qkey":
                 args["qkey"] = Hex(_OWN_QKEY | 0x1234 if v.own_qkey else qkey ^ 1 << (v.by or 0) % 31)
             self._operands(made, other)
@@ -147,10 +154,10 @@ class Requests:
             args.update({"signaled": False} if v.unsignaled else {})
             args.update({"selectivity": "mr"} if v.whole else {})
             if v.side or v.behind:
-                self._guard(made)
+                self._guard(made, other)
 
-    def _doomed(self, chain: list[Prepared], index: int, other: End) -> str:
-        """The key that a send invalidates."""
+    def _doomed(self, chain: list[Prepared], index: int, other: End) -> Access:
+        """What a send invalidates."""
         v, following = chain[index].v, chain[index + 1 : index + 2]
         if v.invalidate == "used":
             access = chain[index - 1].remote
@@ -158,9 +165,10 @@ class Requests:
             access = following[0].remote
         else:
             plain = View(verb="write", size=8, has_remote=True, window=not v.kernel, key=None if v.kernel else "type2")
-            access = self._keys.remote(other, plain, other)
+            spoilt = _own_window(View(plain, side=v.side, defect=v.defect)) if v.side and not v.kernel else plain
+            access = self._keys.remote(other, spoilt, other)
         assert access
-        return str(access.binding.get("mw") or access.binding["mr"])
+        return access
 
     def _operands(self, made: Prepared, other: End) -> None:
         v = made.v
@@ -171,7 +179,7 @@ class Requests:
             if v.verb == "compare_swap":
                 made.args["compare"] = Hex(v.held ^ (0 if v.differs is None else 1 << v.differs))
 
-    def _guard(self, made: Prepared) -> None:
+    def _guard(self, made: Prepared, other: End) -> None:
         v, guarded = made.v, self._script.guarded
         if v.fetches:
             guarded += [each.bytes for each in made.local]
@@ -181,11 +189,21 @@ class Requests:
         if stored and v.side == "local" and v.size > ONE_PACKET:
             # Its first packets may have arrived.
             stored = [stored[-1].part(stored[-1].length - 1, 1)]
+        if v.side == "invalidate":
+            # The message may be stored before its key is looked at, so only the bytes beside it are sure.
+            stored = [self._script.pooled(other.peer, 8, ())]
         guarded += stored or [each.bytes for each in made.local[:1] if v.verb == "send"]
+
+
+def _to_invalidate(v: View, access: Access) -> str:
+    # A bit in the middle may make it the key of the next window.
+    bit = (v.by or 0) % 32
+    flipped = f"^{hex(1 << (bit if bit >= 24 else bit % 8))}" * (v.defect == "key_bit")
+    return f"{access.key or access.span.name}{flipped}"
 
 
 def _own_window(v: View) -> View:
     """Of a bind or an invalidation in a chain."""
     if v.defect == "region":
-        return View(v, window=False, remote_fit=True)
+        return View(v, window=False, key=None, remote_fit=True)
     return View(v, key="type1" if v.defect == "type1" else v.key or "type2")

@@ -8,7 +8,18 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from verbcheck.explore.moves import ATOMICS, BLOCKS, LOCAL_REQUESTS, ONE_PACKET, WORDS, Move, View, is_final, views
+from verbcheck.explore.moves import (
+    ATOMICS,
+    BLOCKS,
+    LOCAL_REQUESTS,
+    MISUSES,
+    ONE_PACKET,
+    WORDS,
+    Move,
+    View,
+    is_final,
+    views,
+)
 from verbcheck.explore.offer import Offer
 
 Rule = Callable[[View, Offer], Any]
@@ -91,7 +102,9 @@ def _follows(v: View, o: Offer) -> Any:
 
 
 def _invalidate(v: View, o: Offer) -> Any:
-    if not (v.verb == "send" and v.rc and not (v.imm is not None or v.side or v.behind or v.meanwhile == "error")):
+    if v.verb != "send" or not v.rc or v.imm is not None or v.behind or v.meanwhile == "error":
+        return False
+    if v.side and (v.side != "invalidate" or v.invalidate == "used"):
         return False
     if v.invalidate == "used":
         # A read or an atomic that is sent again needs its key again.
@@ -162,8 +175,17 @@ def _flaw(v: View, o: Offer) -> Any:
         return v.message and v.rc and o.ib and not v.link and all(each.verb != "bind" for each in v.all)
     if v.side == "qkey":
         return v.ud
-    fits = {"bound": v.key != "type1", "type1": "type 1 windows" in o, "before": v.remote_iova != 0}.get(v.defect, True)
-    return fits and v.verb == v.side and v.alone and v.rc and not v.link
+    fits = {
+        "bound": v.key != "type1",
+        "type1": "type 1 windows" in o,
+        "before": v.remote_iova != 0,
+        "address_bit": v.remote_iova is not None,
+        # iWARP may invalidate an ordinary region.
+        "region": o.ib,
+    }.get(v.defect, True)
+    if v.side == "invalidate":
+        fits = fits and v.invalidate and o.ib and not v.wait and (v.defect == "key_bit" or not v.kernel)
+    return fits and v.side in (v.verb, "invalidate") and v.alone and (v.rc or v.side == "bind") and not v.link
 
 
 def _wait(v: View, o: Offer) -> Any:
@@ -229,6 +251,26 @@ def _quiet(v: View, o: Offer) -> Any:
     return not (v.flawed or v.kernel or v.meanwhile == "error")
 
 
+def _used(v: View, o: Offer) -> Any:
+    if not (_keyed(v, o) and v.has_remote) or v.defect == "unbound":
+        return False
+    if v.side != "remote" or v.defect not in MISUSES:
+        return True
+    return v.rc and (v.defect != "no_right" or (v.all_rights and o.reads))
+
+
+def _warmed(v: View, o: Offer) -> Any:
+    receivers = v.side == "recv" and o.ib and not (v.kernel or v.srq_pd)
+    return v.rc and (v.side == "local" or receivers) and v.defect not in ("other_pd", "window_key", "short")
+
+
+def _idle(v: View, o: Offer) -> Any:
+    if not o.ib or v.meanwhile == "error" or v.notify or v.idle + len(v.all) > o.depth:
+        return False
+    # A message that comes after a wait could take one of these receives.
+    return not v.flawed or (v.rc and v.flawed.side in ("remote", "recv") and not (v.wait or v.defect == "misaligned"))
+
+
 def _messages(v: View) -> int:
     return sum(each.message for each in v.all)
 
@@ -277,11 +319,19 @@ _RULES: dict[str, Rule] = {
     "depth": lambda v, o: v.times and v.times // 1000 < v.depth <= min(o.depth, v.times),
     # If an SRQ hands its receives out in another order, the judge keeps every one of them in doubt.
     "spread": lambda v, o: v.times and v.times <= (300 if v.srq else 1100) and v.depth and not v.kernel,
+    "muted": lambda v, o: v.times and (v.depth or 0) > 1 and not (v.spread or v.sig_all),
+    "armed": lambda v, o: (
+        v.times and v.times <= 140 and not (v.depth or v.kernel) and (v.armed == "sender" or v.message)
+    ),
     "batch": lambda v, o: not v.alone or v.depth,
     "link": lambda v, o: v.rc and o.ib and v.wait in (None, "rnr"),
     "answers": lambda v, o: v.link and (v.link == "duplicate" or not v.flawed),
     **dict.fromkeys(("after", "again"), lambda v, o: v.link),
-    "count": lambda v, o: v.link and v.count <= 3 - bool(v.again),
+    "crossed": lambda v, o: v.link and not v.flawed,
+    "count": lambda v, o: v.link and v.count <= 3 - bool(v.again) - bool(v.crossed),
+    "reused": lambda v, o: v.link == "late" and not (v.flawed or v.notify or v.limit),
+    "idle": _idle,
+    "asked": lambda v, o: v.limit,
     "wait": _wait,
     "passing": _passing,
     "unprompted": lambda v, o: v.wait == "sqd" and v.meanwhile != "error",
@@ -315,7 +365,15 @@ _RULES: dict[str, Rule] = {
     "chained": _chained,
     "scattered": lambda v, o: v.kernel and _keyed(v, o) and not v.side,
     "all_rights": _keyed,
-    "used": lambda v, o: _keyed(v, o) and v.has_remote,
+    "used": _used,
+    "warmed": _warmed,
+    "neighbours": lambda v, o: (
+        _keyed(v, o) and v.window and not (v.side == "bind" and v.defect in MISUSES) and v.defect != "region"
+    ),
+    "hushed": lambda v, o: (
+        (v.side == "remote" and v.defect in ("invalidated", "rebound") and _type2(v) and v.rc and o.ib)
+        and not (v.wait or v.link or v.sig_all)
+    ),
     "tried": lambda v, o: v.verb == "local_inv" and v.last and v.rc and o.ib and not v.flawed,
     "operand": lambda v, o: v.verb in WORDS,
     "held": lambda v, o: v.verb in WORDS and not (v.side or v.behind or v.follows or v.kernel),

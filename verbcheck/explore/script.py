@@ -6,6 +6,7 @@ import collections
 from typing import Any, NamedTuple
 
 from verbcheck.explore.offer import Offer
+from verbcheck.language.model import OTHER
 from verbcheck.language.writer import Document, Entry
 from verbcheck.yamlfile.types import size_text
 
@@ -91,6 +92,11 @@ class Script:
         if topic:
             self.topics[entry] = topic
         return entry
+
+    def write(self, peer: str, by: dict[str, str]) -> None:
+        """The plainest one, through the QP that `by` names."""
+        local, remote = self.pooled(peer, 8, ()), self.pooled(OTHER[peer], 8, ("remote_write",))
+        self.step(f"{peer}.write", {**by, "local": str(local), "remote": str(remote)})
 
     def loop(self, first: int, times: int) -> None:
         """The steps from `first` on are played this many times."""

@@ -39,7 +39,7 @@ _COUNTS: tuple[str, ...] = (
     "at",
     "recv_at",
 )
-_COUNTS += ("local_cycles", "recv_cycles", "remote_cycles")
+_COUNTS += ("local_cycles", "recv_cycles", "remote_cycles", "warmed", "neighbours", "idle")
 
 
 def _weight(moves: Sequence[Move]) -> tuple[int, ...]:

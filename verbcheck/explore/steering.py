@@ -75,7 +75,7 @@ DETOURS = (
     Detour("qp/local_error_flushes", ("flaw",), lambda v: v.side == "local" and not v.fetches and v.index),
     Detour("post/gather-unequal-extended-send", ("entries",), _unequal),
     Detour("post/inline-list-extended-send", ("entries",), lambda v: v.extended and v.inline),
-    Detour("post/gather-with_empty-send", ("split",), lambda v: v.split == "empty"),
+    Detour("post/gather-with_empty-send", ("split",), lambda v: v.split in ("empty", "empties")),
     Detour("flush/loss-write", ("verb",), lambda v: v.verb == "flush" and _is_sent_again(v)),
     Detour("loss/revoked_mid_message-read-region", ("passing",), lambda v: v.midway and v.verb == "read"),
     Detour("mr/iova-write-high", _IOVAS),
@@ -101,6 +101,8 @@ DETOURS = (
     Detour("events/sq_drained_after_wrap", ("tight", "used"), lambda v: v.wait == "sqd"),
     Detour("qp/reuse_after_read-fetch_add", (REUSE,), _is_broken_off),
     Detour("qp/sqd", ("wait",), lambda v: v.wait == "sqd"),
+    Detour("events/last_wqe", ("idle",), lambda v: v.srq),
+    Detour("srq/at_limit", ("asked",)),
     Detour("srq/uc", ("srq",), lambda v: v.transport == "UC"),
 )
 
@@ -119,7 +121,15 @@ TOPICS = {
     "short, at an SRQ of UD": [("srq/small_datagram", "server.poll"), ("rc/small_receive-by_one", "server.poll")],
     "misaligned": [("atomic/misaligned-fetch_add-1", "client.fetch_add")],
     "bad invalidation": [("mw_type2/invalidate_wrong_key-local", "server.local_inv")],
+    "bad key to invalidate": [("mw_type2/invalidate_wrong_key-remote", "client.send")],
+    "bad key to invalidate, at the receiver": [("mw_type2/invalidate_wrong_key-remote", "server.poll")],
     "invalidation": [("mw_type2/send_with_inv-0", "server.poll")],
+}
+_TOPIC_OF_SIDE = {
+    "remote": "refusal",
+    "recv": "bad receive",
+    "local_inv": "bad invalidation",
+    "invalidate": "bad key to invalidate",
 }
 
 
@@ -129,7 +139,7 @@ def topic_of(v: View) -> str:
         return "bad sink" if v.fetches else "bad source"
     if v.defect in ("short", "misaligned"):
         return str(v.defect)
-    return {"remote": "refusal", "recv": "bad receive", "local_inv": "bad invalidation"}.get(v.side, "")
+    return _TOPIC_OF_SIDE.get(v.side, "")
 
 
 @dataclass
@@ -166,7 +176,9 @@ class Steering:
     def _excuse(self, topic: str, name: str, observed: str) -> None:
         word = observed.upper().removeprefix("IBV_WC_")
         flags = word.removeprefix("WC_FLAGS [").removesuffix("]").replace(",", " ").split()
-        if (word in WCStatus.__members__ and word != "SUCCESS") or (is_errno(word) and word.isalnum()):
+        # The receive still shows whether the key was refused.
+        telling = word != "SUCCESS" or topic == "bad key to invalidate"
+        if (word in WCStatus.__members__ and telling) or (is_errno(word) and word.isalnum()):
             excuse = self.excuses.setdefault(topic, Excuse(name))
             excuse.outcomes += [word] * (word not in excuse.outcomes)
         elif word == "SILENCE" and "late" in topic:

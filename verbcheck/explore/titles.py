@@ -33,8 +33,9 @@ _DEFECTS = {
     "region": "the key of a region",
 }
 _WHERE = {"local": " in its own list", "recv": " in its receive", "qkey": " as its Q_Key"}
+_WHERE |= {"invalidate": " as the one to invalidate"}
 _PROTECTION = ["iWARP verbs 7.6.3", "IBTA 9.3.3.2"]
-_BEYOND_THE_SOURCES = ("link", "wait", "meanwhile", "reset", "query", "limit", "srq_pd", "follows", "own_qkey")
+_BEYOND_THE_SOURCES = {"link", "wait", "meanwhile", "reset", "query", "limit", "srq_pd", "follows", "own_qkey", "idle"}
 #: The traits that a title names. `{}` is the trait's value.
 _PHRASES = {
     "size": "{} bytes",
@@ -77,7 +78,8 @@ def head(moves: Sequence[Move]) -> dict[str, Any]:
     else:
         title = f"{subject} completes, and has just its effect"
     traits = {name for move in moves for part in move.parts() for name in part}
+    unsettled = v.side and (v.packets > 1 or v.defect == "region")
     # The rules for retries, resets and the like rest on what drivers do.
-    level = {"level": "should"} if traits.intersection(_BEYOND_THE_SOURCES) or (v.side and v.packets > 1) else {}
+    level = {"level": "should"} if traits.intersection(_BEYOND_THE_SOURCES) or unsettled else {}
     refs = [*_PROTECTION * bool(v.side), "ibv_post_send(3)", "ibv_poll_cq(3)", *["ibv_bind_mw(3)"] * bool(v.window)]
     return {"title": title, **level, "refs": refs}

@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 from verbcheck.explore.dice import Dice
-from verbcheck.explore.moves import ATOMICS, LOCAL_REQUESTS, WINDOWS, WORDS, Traits
+from verbcheck.explore.moves import ATOMICS, FETCHES, LOCAL_REQUESTS, MISUSES, WINDOWS, WORDS, Traits
 from verbcheck.explore.offer import Offer
 
 _VERBS = {"write": 28, "send": 26, "read": 18, "fetch_add": 7, "compare_swap": 7, "atomic_write": 4, "flush": 2}
 _VERBS |= {"bind": 3, "local_inv": 2}
-_REMOTE = {"key_bit": 14, "address_bit": 12, "before": 9, "after": 18, "wrap": 3, "no_right": 12, "qp_right": 7}
-_REMOTE |= {"other_pd": 7, "other_qp": 5, "unbound": 2, "destroyed": 7, "invalidated": 7, "rebound": 8}
-_REMOTE |= {"just_invalidated": 4, "virtual_address": 2, "misaligned": 3}
-_LISTED = {"key_bit": 5, "address_bit": 3, "before": 3, "after": 5, "no_right": 4, "other_pd": 4, "destroyed": 3}
+_REMOTE = {"key_bit": 7, "address_bit": 4, "before": 3, "after": 5, "wrap": 1, "no_right": 5, "qp_right": 3}
+_REMOTE |= {"other_pd": 3, "other_qp": 2, "unbound": 1, "destroyed": 3, "invalidated": 3, "rebound": 3}
+_REMOTE |= {"just_invalidated": 2, "virtual_address": 1, "misaligned": 1}
+_LISTED = {"key_bit": 4, "address_bit": 3, "before": 3, "after": 4, "no_right": 5, "other_pd": 4, "destroyed": 3}
 _LISTED |= {"window_key": 1}
 _FLAWS = {
     "remote": _REMOTE,
     "local": _LISTED,
-    "recv": {**_LISTED, "short": 9},
+    "recv": {**_LISTED, "short": 8},
     "queue": {"empty": 1},
     "qkey": {"key_bit": 1},
-    "bind": dict.fromkeys(("before", "after", "no_right", "no_write", "other_pd", "bound"), 1),
-    "local_inv": {"key_bit": 3, "type1": 1, "region": 1},
+    "bind": dict.fromkeys(("before", "after", "address_bit", "no_right", "no_write", "other_pd", "bound"), 1),
+    "local_inv": {"key_bit": 5, "type1": 1, "region": 1},
+    "invalidate": {"key_bit": 6, "type1": 1, "region": 1, "destroyed": 1},
 }
+_NOT_IN_THE_KERNEL = ("qp_right", "other_pd", "other_qp", "unbound", "virtual_address")
+_ONLY_ON_RC = ("just_invalidated", "misaligned")
 _FLAWED_VERBS = {
-    "remote": {"write": 36, "read": 26, "fetch_add": 13, "compare_swap": 13, "atomic_write": 9, "flush": 3},
-    "local": {"write": 3, "send": 4, "read": 3, "fetch_add": 1, "compare_swap": 1},
+    "remote": {"write": 6, "read": 5, "fetch_add": 2, "compare_swap": 2, "atomic_write": 2, "flush": 1},
+    "local": {"write": 2, "send": 2, "read": 2, "fetch_add": 1, "compare_swap": 1},
     "queue": {"write": 1, "send": 2},
-    "recv": {"send": 1},
-    "qkey": {"send": 1},
+    **{side: {"send": 1} for side in ("recv", "qkey", "invalidate")},
 }
+#: Mostly of the key byte, and of the top of the index.
+_KEY_BITS = {bit: 3 if bit < 8 else 2 if bit >= 28 else 1 for bit in range(32)}
 _IOVAS = {0: 2, 16: 1, 24: 1, 31: 2, 32: 6, 33: 1, 40: 1, 47: 1, 48: 1, 56: 1, 63: 2, 64: 1}
 
 
@@ -79,6 +83,11 @@ class TraitDrawer:
         }
         return self._dice.pick(kinds)
 
+    def _slack(self, size: int, mtu: int, transport: str) -> int:
+        # A receive whose length has only a high bit to spare.
+        high = (1 << 16) - (size + 40 * (transport == "UD")) % (1 << 16) + self._dice.one_of(0, 1, 8)
+        return self._dice.pick({1: 4, 8: 4, 64: 4, mtu: 4, high: 1})
+
     def _placement(self, side: str, size: int, mtu: int) -> Traits:
         inside = self._dice.one_of(0, size, size - 1, 1, 8, size // 2, mtu, self._dice.randint(0, size))
         drawn = self._dice.some(
@@ -103,7 +112,10 @@ class TraitDrawer:
         if count < 2 or self._dice.random() > chance * self._dice.zeal:
             return {}
         drawn = self._dice.some(
-            split=(0.6, lambda: self._dice.pick({"ragged": 4, "tiny": 2, "tail": 1, "boundary": 2, "empty": 2})),
+            split=(
+                0.6,
+                lambda: self._dice.pick({"ragged": 4, "tiny": 2, "tail": 1, "boundary": 2, "empty": 2, "empties": 2}),
+            ),
             mixed=(0.25, True),
         )
         at = self._dice.one_of(count - 1, self._dice.randrange(count), self._dice.randrange(count))
@@ -124,7 +136,7 @@ class TraitDrawer:
                 inline=(0.2, True),
                 overwrite=(0.5, True),
                 solicited=(0.2, True),
-                slack=(0.4, lambda: self._dice.one_of(1, 8, 64, mtu)),
+                slack=(0.4, lambda: self._slack(size, mtu, transport)),
             )
             drawn |= {"follows": "result", "fence": True} if self._dice.random() < 0.08 else {}
             if "inline" in drawn and size > 512 and self._dice.random() < 0.5:
@@ -142,7 +154,8 @@ class TraitDrawer:
                 chained=(0.6, True),
                 key_byte=(0.3, lambda: self._dice.one_of(0, 0x7F, 0x80, 0xFF, self._dice.getrandbits(8))),
                 all_rights=(0.15, True),
-                used=(0.08, self._dice.count),
+                used=(0.06, self._dice.count),
+                neighbours=(0.08, lambda: self._dice.randint(1, 4)),
                 scattered=(0.5, True),
                 tried=(0.6, True),
                 whole=(0.3, True),
@@ -166,13 +179,27 @@ class TraitDrawer:
         }
         return kept if kept.get("verb") not in LOCAL_REQUESTS else {}
 
-    def flawed(self, lane: Traits, side: str, defect: str | None = None, verb: str | None = None) -> list[Traits]:
-        """The request, and any that must come just before it."""
-        defect = defect or self._dice.pick(_FLAWS[side])
+    def flaw(self, lane: Traits, side: str) -> tuple[str, str]:
+        """A defect and a verb that it is rare to have met together."""
+        transport, kernel = lane.get("transport", "RC"), "kernel" in lane
+        absent = _NOT_IN_THE_KERNEL if kernel else _ONLY_ON_RC * (transport != "RC")
+        defects = {name: share for name, share in _FLAWS[side].items() if name not in absent}
+        defect = self._dice.deal((transport, kernel, side), defects)
+        return defect, self._flawed_verb(lane, side, defect)
+
+    def _flawed_verb(self, lane: Traits, side: str, defect: str) -> str:
         verbs = _FLAWED_VERBS.get(side, {side: 1})
         if "transport" in lane:
             verbs = {name: share for name, share in verbs.items() if name in ("send", "write")} or verbs
-        verb = self._dice.one_of(*ATOMICS) if defect == "misaligned" else verb or self._dice.pick(verbs)
+        elif defect == "misaligned" or (side, defect) == ("local", "no_right"):
+            verbs = dict.fromkeys(ATOMICS if defect == "misaligned" else FETCHES, 1)
+        elif "extended" not in lane:
+            verbs = {name: share for name, share in verbs.items() if name not in ("atomic_write", "flush")}
+        return self._dice.deal((side, defect, *verbs), verbs)
+
+    def flawed(self, lane: Traits, side: str, defect: str, verb: str | None = None) -> list[Traits]:
+        """The request, and any that must come just before it."""
+        verb = verb or self._flawed_verb(lane, side, defect)
         long = (
             defect in ("after", "short")
             and verb not in WORDS
@@ -182,17 +209,19 @@ class TraitDrawer:
         request = self.request(lane, verb)
         request |= self._dice.some(imm=(0.25, lambda: self._dice.bits(32)), unsignaled=(0.1, True), fence=(0.15, True))
         if side in ("local", "recv"):
-            request |= self.entries("recv_" * (side == "recv"), 0.6)
+            request |= self.entries("recv_" * (side == "recv"), 0.6) | self._dice.some(warmed=(0.3, self._dice.count))
             request["size"] = max(request.get("size", 8), request.get("entries", 1), request.get("recv_entries", 1))
             request["size"] += -request["size"] % request.get("entries", 1)
         size, mtu = request.get("size", 8), lane.get("mtu", self._offer.mtu)
         request["by"] = self._distance(defect, size, mtu)
+        if defect == "key_bit":
+            request["by"] = self._dice.deal((side, verb, "key" in request), _KEY_BITS)
         if long:
             # The length is right but for one high bit.
-            request["by"] = self._dice.one_of(1 << 8, 1 << 12, 1 << 16, 1 << 16, 1 << 16, 1 << 17)
+            request["by"] = 1 << self._dice.pick({8: 4, 12: 4, 16: 12, 17: 3, 20: 0.5 + 4 * (side == "bind")})
             request["size"] = request["by"] + self._dice.one_of(8, 64, self._dice.randint(1, 200), mtu + 8, 2 * mtu)
-        if defect in ("address_bit", "virtual_address") and request.get("key") != "zero_based":
-            request.setdefault(f"{side}_iova", self._dice.pick(_IOVAS))
+        if defect in ("address_bit", "virtual_address") and (request.get("key") != "zero_based" or side == "bind"):
+            request.setdefault("remote_iova" if side == "bind" else f"{side}_iova", self._dice.pick(_IOVAS))
         if defect in ("other_qp", "just_invalidated"):
             request["key"] = self._dice.one_of("type2", "zero_based")
         elif defect in ("unbound", "invalidated", "rebound"):
@@ -200,11 +229,18 @@ class TraitDrawer:
         elif defect in ("other_pd", "virtual_address"):
             request.pop("key", None)
         if side == "bind":
-            request |= self._dice.some(key=(0.5, "type1"), binds=(0.5, self._dice.count))
+            request |= self._dice.some(key=(0.5, "type1"), binds=(0.4, self._dice.count))
+            request |= self._dice.some(neighbours=(0.4, lambda: self._dice.pick({2: 2, 4: 2, 9: 1})))
         if side == "remote":
             request |= self._dice.some(
-                used=(0.3, self._dice.count), all_rights=(0.4, True), binds=(0.2, self._dice.count)
+                used=(0.3, self._dice.run if defect in MISUSES else self._dice.count),
+                all_rights=(0.4, True),
+                binds=(0.5 if "kernel" in lane else 0.2, self._dice.count),
+                hushed=(0.4, True),
             )
+        if side == "invalidate":
+            request["invalidate"] = True
+            request.pop("imm", None)
         request |= {"imm": 1} if side == "queue" and verb == "write" else {}
         for name in ("follows", *["inline"] * (side == "local"), *["size"] * (not size)):
             request.pop(name, None)
@@ -214,10 +250,8 @@ class TraitDrawer:
         return [*before, {**request, "flaw": f"{side}.{defect}"}]
 
     def _distance(self, defect: str, size: int, mtu: int) -> int:
-        """Which bit is wrong, or by how many bytes a range is."""
+        """Which bit of an address is wrong, or by how many bytes a range is."""
         number = self._dice.randrange
-        if defect == "key_bit":
-            return self._dice.one_of(number(8), number(8), number(8), number(24, 32), number(16, 32), number(8, 32), 31)
         if defect == "address_bit":
             return self._dice.one_of(number(12, 64), number(32, 64), number(48, 64), 32)
         return self._dice.one_of(1, 1, 1, 1, 2, 4, 7, 8, mtu, size, number(size + 1) + 1)
@@ -231,5 +265,7 @@ class TraitDrawer:
             batch=(0.12, lambda: self._dice.one_of(2, 3, 16)),
             meanwhile=(0.05, lambda: self._dice.one_of("resize_cq", "resize_srq")),
             notify=(0.18, lambda: self._dice.one_of("receiver", "sender", *["solicited"] * 4)),
-            limit=(0.15, lambda: self._dice.one_of(1, 1, 2, 3)),
+            limit=(0.25, lambda: self._dice.one_of(1, 1, 2, 3)),
+            asked=(0.7, True),
+            idle=(0.05, self._dice.run),
         )

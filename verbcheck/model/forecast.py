@@ -17,6 +17,7 @@ class Forecast(NamedTuple):
     #: As a rehearsal's.
     opinions: dict[Step, Permitted | None]
     states: dict[Step, int]
+    limits: dict[Step, int]
     #: Memory at the end, if each step had an outcome that its opinion permits.
     shadow: Shadow
 
@@ -25,7 +26,7 @@ def forecast(case: Case, devices: dict[str, Device], checks_range_first: bool = 
     walk = _Forecaster(case, devices, {})
     walk.world.checks_range_first = checks_range_first
     found = walk.run()
-    return Forecast(found.opinions, found.states, walk.world.shadow)
+    return Forecast(found.opinions, found.states, found.limits, walk.world.shadow)
 
 
 class _Forecaster(Walk):

@@ -51,6 +51,8 @@ class Rehearsal:
     opinions: dict[Step, Permitted | None] = field(default_factory=dict)
     #: For each query_qp: the state, where the model knows it.
     states: dict[Step, int] = field(default_factory=dict)
+    #: For each query_srq: the limit, likewise.
+    limits: dict[Step, int] = field(default_factory=dict)
     #: For each `check: effect` and `check: no_effect`: the destinations of the latest transfer.
     changes: dict[Step, list[Change]] = field(default_factory=dict)
     #: For each step and request: the members of ibv_wc that its success defines.
@@ -118,6 +120,8 @@ class Walk:
                 qp = world.qps[arguments["qp"]]
                 if world.is_spared(qp):
                     self._found.states[step] = qp.state
+            elif step.verb == "query_srq" and not (world.adrift or world.in_progress()):
+                self._found.limits[step] = world.srqs[arguments["srq"]].limit
         elif isinstance(step, Check) and step.summary and world.latest_transfer:
             self._found.changes[step] = posting.changes_of(world, world.latest_transfer)
         if "SUCCESS" in expected or "any" in expected or "silence" in expected:

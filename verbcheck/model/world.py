@@ -14,7 +14,7 @@ from verbcheck.model.memory import Content, Shadow
 from verbcheck.model.outcomes import Permitted
 from verbcheck.model.queues import Qp, ReceiveQueue, Work
 from verbcheck.trace import Device, transport_of
-from verbs.enums import SendFlags
+from verbs.enums import EventType, SendFlags
 
 _MOST_DOUBTED = 64
 _SOLICITED = int(SendFlags.SOLICITED)
@@ -154,6 +154,7 @@ class World:
             return
         qp.state = ERR
         qp.causes.add("error")
+        self.owed[qp.name, EventType.QP_LAST_WQE_REACHED] += "srq" in qp.made and not self.iwarp
         for queue in (qp.sends, *([] if qp.receives.shared else [qp.receives.waiting])):
             while queue:
                 self.abandon(work := queue.popleft())
