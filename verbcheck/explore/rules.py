@@ -251,6 +251,12 @@ def _quiet(v: View, o: Offer) -> Any:
     return not (v.flawed or v.kernel or v.meanwhile == "error")
 
 
+def _unsignaled(v: View, o: Offer) -> Any:
+    # A deviation may let a send with a bad key to invalidate succeed.
+    fails = v.fatal and v.side != "invalidate" and ((v.rc and o.ib) or v.side == "local")
+    return not v.last or v.behind or fails
+
+
 def _used(v: View, o: Offer) -> Any:
     if not (_keyed(v, o) and v.has_remote) or v.defect == "unbound":
         return False
@@ -348,7 +354,7 @@ _RULES: dict[str, Rule] = {
     "inline": lambda v, o: v.verb in ("send", "write") and 0 < v.size <= 512,
     "overwrite": lambda v, o: v.inline,
     "solicited": lambda v, o: v.message,
-    "unsignaled": lambda v, o: not v.last or v.behind or (v.fatal and ((v.rc and o.ib) or v.side == "local")),
+    "unsignaled": _unsignaled,
     "fence": lambda v, o: v.rc,
     "follows": _follows,
     "entries": _entries,
