@@ -17,6 +17,7 @@ from benchmarks.faults.seed import SERIES
 from benchmarks.mutants import sites, survivors
 from benchmarks.mutants.campaign import Campaign
 from benchmarks.mutants.journal import Journal
+from benchmarks.mutants.pools import ENOUGH
 from benchmarks.mutants.sites import Mutant
 from verbcheck import bundle, cache
 from verbcheck.errors import UserError
@@ -66,12 +67,12 @@ def _unrecorded(journal: Journal, cases: Mapping[str, Case], most: int | None) -
 
 
 def state(journal: Journal, mutant: Mutant, most: int) -> str:
-    """A survivor has met `most` cases, or with 0 all that reach it."""
+    """A survivor has met `most` cases, or all that reach it."""
     fate, reaching = journal.fate(mutant.number), journal.reaching(mutant.number)
     if fate.killer:
         return "caught"
     if reaching:
-        return "survived" if len(fate.tried) >= min(most or len(reaching), len(reaching)) else "pending"
+        return "survived" if len(fate.tried) >= min(most, len(reaching)) else "pending"
     forced_true = mutant.number - sites.KINDS.index(mutant.kind)
     return "unchanged" if journal.reaching(forced_true) or journal.reaching(forced_true + 1) else "unreached"
 
@@ -79,7 +80,7 @@ def state(journal: Journal, mutant: Mutant, most: int) -> str:
 def _report(journal: Journal, chosen: list[Mutant], options: argparse.Namespace) -> int:
     excuses, states = (
         survivors.read(),
-        {each: state(journal, each, options.cases * options.no_pools) for each in chosen},
+        {each: state(journal, each, options.cases if options.no_pools else ENOUGH) for each in chosen},
     )
     counts = collections.Counter(states.values())
     classes: collections.Counter[str] = collections.Counter()
@@ -100,6 +101,10 @@ def _report(journal: Journal, chosen: list[Mutant], options: argparse.Namespace)
     ):
         say(f"{text}: {part} of {whole} ({part / max(whole, 1):.1%})")
     say("not caught:", ", ".join(f"{count} {name}" for name, count in classes.most_common()) or "none")
+    if survived := [each.number for each in chosen if states[each] == "survived"]:
+        met = sum(len(journal.fate(each).tried) for each in survived)
+        due = sum(len(journal.reaching(each)) for each in survived)
+        say(f"the survivors have met {met / due:.0%} of the cases that reach them")
     if counts["pending"]:
         say(f"incomplete: {counts['pending']} mutants have yet to run")
     return int(bool(counts["pending"] or classes["unclassified"]))

@@ -1,4 +1,4 @@
-"""Runs a case with many survivors on at once, so that each can meet every case that reaches it.
+"""Runs a case with many survivors on at once, so that each can meet most cases that reach it.
 
 A pool can only spare its mutants. One is caught only when the case fails with it alone.
 """
@@ -13,6 +13,9 @@ from benchmarks.mutants.journal import SOUND, Journal
 from benchmarks.mutants.rig import Rig
 from verbcheck.language.model import Case
 
+#: A mutant that has survived so many cases meets further ones only in a pool of at least that size.
+ENOUGH, _WORTH_A_RUN = 100, 20
+
 
 class Pools:
     def __init__(self, rig: Rig, journal: Journal) -> None:
@@ -26,8 +29,10 @@ class Pools:
             # Those that have clashed equally often go together, which parts each from the one that it clashed with.
             level = min(journal.clashes[each] for each in left)
             pool = list({sites.site(each): each for each in left if journal.clashes[each] == level}.values())
-            self._try(case, pool)
-            left = [each for each in left if journal.is_due(each, case.id)]
+            dear = len(pool) < _WORTH_A_RUN and all(len(journal.fate(each).tried) >= ENOUGH for each in pool)
+            if not dear:
+                self._try(case, pool)
+            left = [each for each in left if journal.is_due(each, case.id) and not (dear and each in pool)]
 
     def _try(self, case: Case, pool: list[int]) -> None:
         rig, journal = self._rig, self._journal

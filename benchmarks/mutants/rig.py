@@ -83,7 +83,12 @@ class Rig:
         if self._generation != self._host.generation:
             return 0
         argv = ["cat", _PARAMETER]
-        return sites.reached(self._host.agent("system").require("ask the module", "run", argv=argv)["output"])
+        try:
+            return sites.reached(self._host.agent("system").require("ask the module", "run", argv=argv)["output"])
+        except (AgentError, UserError):
+            # Mutants that leak wear a guest out.
+            self.restore()
+            return 0
 
     def run(self, case: Case, mutants: Collection[int], seconds: float) -> Result:
         """The case is given up after `seconds`."""
