@@ -48,6 +48,13 @@ def _is_sent_again(v: View) -> Any:
     return v.link or v.wait not in (None, "sqd") or (v.flawed and v.flawed.side == "queue")
 
 
+def _repeats_a_zero_based_read(v: View) -> Any:
+    keyed = v
+    while keyed.follows == "remote":
+        keyed = keyed.previous
+    return v.verb == "read" and keyed.key == "zero_based" and _is_sent_again(v)
+
+
 def _is_broken_off(v: View) -> Any:
     return v.verb == "read" and v.packets > 1 and (v.side == "local" or v.midway or v.meanwhile == "error")
 
@@ -85,9 +92,7 @@ DETOURS = (
     Detour("cq/batch-more-extended", ("batch",), lambda v: v.extended),
     Detour("qp/sqd_resumes", ("unprompted",)),
     Detour("loss/fenced_again-read", ("fence",), _waits_for_itself),
-    Detour(
-        "midway/zero_based-read", ("key",), lambda v: v.key == "zero_based" and v.verb == "read" and _is_sent_again(v)
-    ),
+    Detour("midway/zero_based-read", ("key", "follows"), _repeats_a_zero_based_read),
     Detour("pairs/srq_pd-own", ("srq_pd",)),
     Detour("ud/own_qkey", ("own_qkey",)),
     Detour("loss/empty_read", ("size",), lambda v: v.verb == "read" and not v.size and _is_sent_again(v)),
