@@ -124,6 +124,9 @@ def problems(text):
         ("refs:", "ref:", "2:1: a scenario has no key 'ref'; did you mean 'refs'?"),
         ("client.write", "client.wirte", "8:5: unknown step or option 'client.wirte'; did you mean 'client.write'?"),
         ("local: buf", "local: buff", "8:27: undefined name 'buff'; did you mean 'buf'?"),
+        ("{mr: 64}", "{mr: buf}", "6:13: 'buf' is used before it has been made"),
+        ("{mr: 64}", "{mr: more}\n  more: {mr: buf}", "6:13: 'more' is used before it has been made"),
+        ("local: buf", "as: own, lkey: own, local: buf", "8:35: 'own' is used before it has been made"),
         ("local: buf", "local: pool", "8:27: 'pool' is the server's"),
         ("(0..64)", "(65..129)", "8:40: pool(65..129) is outside its buffer"),
         ("remote_write]", "remote_wrote]", "4:41: unknown right 'remote_wrote'; did you mean 'remote_write'?"),
@@ -146,6 +149,12 @@ def problems(text):
 def test_a_mistake_gets_its_place_and_its_cause(old, new, message):
     (found,) = problems(WRITE.replace(old, new))
     assert found.startswith(message)
+
+
+def test_a_region_may_lie_over_another_whatever_their_names():
+    layers = "buf: {mr: b(0..64)}\n  b: {mr: c(8..128)}\n  c: {mr: d(8..256)}\n  d: {memory: 256}"
+    (case,) = expand(WRITE.replace("buf: {mr: 64}", layers))
+    assert case.objects["buf"].span[2:] == (64, "d", 16)
 
 
 def test_all_mistakes_come_at_once():

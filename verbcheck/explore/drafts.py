@@ -57,7 +57,7 @@ def draft(sequence: Sequence[Move], offer: Offer, steering: Steering, hurried: b
             case = made.case("sequence")
         except Problems as error:
             # Such as the language's limit on the steps that loops may play.
-            index = made.move_at(error.problems[0].place.line) if error.problems else -1
+            index = made.move_at(error.problems[0].place.line)
             del moves[index]
             continue
         foreseen = forecast(case, offer.devices, steering.checks_range_first)

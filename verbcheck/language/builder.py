@@ -91,9 +91,18 @@ def _declare(scope: Scope, node: Node, defaults: dict[str, Any], problems: Colle
     if any(kind == "fast_mr" for *_, kind in pending):
         defaults = {**defaults, "api": "classic"}
     # By name, so that a tool that sorts a file's keys changes nothing.
-    for _, name, body, kind in sorted(pending, key=lambda entry: entry[0]):
+    bases = {name.text: objects.base(kind, body) for _, name, body, kind in pending}
+    for _, name, body, kind in sorted(pending, key=lambda entry: (entry[0][0], _depth(entry[1].text, bases), entry[0])):
         with problems():
             objects.declare(scope, name, body, kind, defaults)
+
+
+def _depth(name: str, bases: dict[str, str]) -> int:
+    """How many of the objects lie under this one."""
+    under = {name}
+    while (name := bases[name]) in bases and name not in under:
+        under.add(name)
+    return len(under)
 
 
 def _connections(scope: Scope, case_id: str, fabric: bool) -> list[Step]:

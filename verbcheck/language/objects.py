@@ -36,6 +36,13 @@ def rank(kind: str, node: Node) -> tuple[int, bool]:
     return _KINDS.index(kind), kind == "mr" and str(mapping(node, "").get("mr"))[:1].isidentifier()
 
 
+def base(kind: str, node: Node) -> str:
+    """The name of the object that this one is made over or from, if it has one."""
+    key = {"mr": "mr", "xrcd": "same_as"}.get(kind)
+    named = node.get(key) if key and isinstance(node, Mapping) else None
+    return str(named or "").partition("(")[0].strip()
+
+
 def declare(scope: Scope, name: Scalar, node: Node, kind: str, defaults: dict[str, Any]) -> Object:
     """`defaults` holds the head's `api` and QP settings."""
     full_name = f"{scope.peer}.{name.text}" if name.text in IMPLICIT else name.text

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from verbcheck.language.model import PEERS, Object, Request
-from verbcheck.yamlfile.problems import Place, Problems, unknown
+from verbcheck.yamlfile.problems import Place, Problem, Problems, unknown
 
 IMPLICIT = ("pd", "cq", "qp")
 _RESERVED = (*IMPLICIT, *PEERS, "device", "port", "pair", "link", "untouched", "multicast")
@@ -63,7 +63,7 @@ class Scope:
 
     def undefined(self, name: str, place: Place) -> Problems:
         if name in self.spoiled:
-            return Problems([])
+            return Problems([Problem(place, f"{name!r} is used before it has been made", echo=True)])
         return place.problem(unknown("undefined name", name, [*self.objects, *self.requests]))
 
     def find(self, name: str, place: Place, kinds: tuple[str, ...] = (), own: bool = False) -> Object:

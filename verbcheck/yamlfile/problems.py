@@ -26,6 +26,8 @@ class Place(NamedTuple):
 class Problem(NamedTuple):
     place: Place
     message: str
+    #: Whether it most likely follows from another, and so is worth telling only if there is none.
+    echo: bool = False
 
     def __str__(self) -> str:
         return printable(f"{self.place}:{self.place.column}: {self.message}")
@@ -33,7 +35,8 @@ class Problem(NamedTuple):
 
 class Problems(UserError):
     def __init__(self, problems: Iterable[Problem]) -> None:
-        self.problems = sorted(set(problems))
+        given = sorted(set(problems))
+        self.problems = [each for each in given if not each.echo] or given[:1]
         super().__init__()
 
     def __str__(self) -> str:
