@@ -154,7 +154,12 @@ deviations:
 
   - name: An invalidating send sets IP_CSUM_OK in place of WITH_INV
     side: server
-    cases: [mw_type2/send_with_inv-*, pairs/invalidate-long_send-*, pairs/invalidate-inline-*, midway/invalidate-*]
+    cases:
+      - mw_type2/send_with_inv-*
+      - pairs/invalidate-long_send-*
+      - pairs/invalidate-inline-*
+      - midway/invalidate-*
+      - laden/fence-*-send_inv
     symptoms: [{step: server.poll, observed: "wc_flags [IP_CSUM_OK]"}]
     reason: do_complete gives user space the kernel's IB_WC_WITH_INVALIDATE, which is 4; libibverbs' flag is 8.
 
@@ -203,6 +208,7 @@ deviations:
       - ud/local_source
       - ud/misuse-*
       - pairs/local_source-*
+      - laden/source-*
       - width/local_*-write
       - midway/local_deregistered-write_sent_again
     symptoms: [{step: client.*, observed: WR_FLUSH_ERR}]
@@ -224,6 +230,9 @@ deviations:
       - pairs/local_source-key_byte-*
       - pairs/local_source-other_pd-*
       - pairs/local_source-deregistered-*
+      - laden/source-key_byte-*
+      - laden/source-other_pd-*
+      - laden/source-deregistered-*
       - width/local_key-write
       - midway/local_deregistered-write_sent_again
     symptoms: [{expected: LOC_PROT_ERR, observed: LOC_QP_OP_ERR}]
@@ -250,6 +259,13 @@ deviations:
       - pairs/receive_entry-key_byte-*
       - pairs/receive_entry-past_end-*
       - pairs/receive_entry-read_only-*
+      - laden/receive-deregistered-*
+      - laden/receive-key_byte-*
+      - laden/receive-past_end-*
+      - laden/receive-read_only-*
+      - count/bad_entry-key_byte-*-recv
+      - count/bad_entry-past_end-*-recv
+      - count/bad_entry-read_only-*-recv
       - width/local_*-recv
       - midway/receive_deregistered-*
     symptoms: [{step: server.poll, expected: LOC_PROT_ERR, observed: LOC_QP_OP_ERR}]
@@ -305,7 +321,7 @@ deviations:
 
   - name: UC drops the message after one that lost its end
     side: server
-    cases: [loss/uc-middle-*, loss/uc-last-*]
+    cases: [loss/uc-middle-*, loss/uc-last_but_one-*, loss/uc-last-*]
     symptoms:
       - {step: server.poll, observed: silence}
       - {step: check, observed: [untouched, different]}

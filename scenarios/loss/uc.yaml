@@ -5,7 +5,7 @@ refs:
   - Linux hw/hfi1/uc.c, hfi1_uc_rcv: After a gap, the first packet of a new message starts over with the same receive.
       No specification at hand says so.
 matrix:
-  lost: {first: 0, middle: 1, last: 3}
+  lost: {first: 0, middle: 1, last_but_one: 2, last: 3}
   op: {send: {verb: send}, write: {verb: write, remote: pool(0..4K)}}
 qp: {type: UC, path_mtu: 1K}
 

@@ -18,6 +18,7 @@ steps:
   - client.read:      {local: buf(0..8), remote: pool(0..8)}
   - client.read:      {local: arena(1K..2K+1), lkey: buf, remote: pool(0..1K+1)}
     expect: LOC_PROT_ERR
+  - check:            {arena(2K..4K): untouched}
   - client.query_qp:
     attr: {state: ERR}
   - server.modify_qp: {state: RESET}

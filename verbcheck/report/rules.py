@@ -23,6 +23,7 @@ AREAS = {
     "fast_reg": "Fast registration",
     "flush": "Flush operations",
     "found": "Faults that generated sequences found",
+    "laden": "Every feature at once",
     "loss": "Lost and damaged packets",
     "midway": "Changes in mid-transfer",
     "mr": "Memory regions",
