@@ -476,7 +476,7 @@ deviations:
   - name: A QP with an SRQ gives no LAST_WQE_REACHED
     side: server
     kernel: "<6.12"
-    cases: [events/last_wqe]
+    cases: [events/last_wqe, events/last_wqe_kinds-*]
     symptoms: [{step: server.async_event, observed: silence}]
     reason: This rxe never raises that event.
     fix: flush_recv_queue, as in 6.12
@@ -635,7 +635,8 @@ deviations:
     cases: [srq/small_datagram]
     symptoms: [{step: server.poll, observed: LOC_QP_OP_ERR}]
 
-  - name: After a read has failed part of the way through and the QP is reset, an atomic succeeds without its result
+  - &mid_read
+    name: After a read has failed part of the way through and the QP is reset, an atomic succeeds without its result
     side: client
     cases: [qp/reuse_after_read-fetch_add]
     symptoms:
@@ -644,3 +645,17 @@ deviations:
     reason: >-
       rxe_qp_reset leaves comp.opcode in the middle of the read's response, so check_ack takes the atomic's answer for an
       error, and gives it no status.
+  - <<: *mid_read
+    kernel: "<6.12"
+    cases: [qp/reuse_after_read-write]
+    symptoms: [{step: kernel log, observed: kernel warning, function: rxe_completer}]
+    reason: Before 6.12, check_ack takes a plain ACK for such an error too.
+
+  - name: A message that is in progress when its QP enters SQD is never finished
+    side: client
+    kernel: "<6.12"
+    cases: [qp/sqd_mid_message-finished]
+    symptoms:
+      - {step: client.poll, observed: silence}
+      - {step: check, observed: different}
+    reason: rxe_xmit_packet drops every request of a QP that is draining.

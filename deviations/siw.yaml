@@ -98,7 +98,7 @@ deviations:
 
   - name: An empty entry in a gather list crashes the kernel
     side: client
-    cases: [post/gather-with_empty-*]
+    cases: [post/gather-with_empty-*, count/keys_in_list-empties-write, count/keys_in_list-leading-write]
     symptoms: [{step: client.*, observed: kernel oops, function: siw_tx_hdt}]
     reason: siw_check_sgl_tx looks up no memory for an empty entry, and the transmit path uses that memory anyway.
 

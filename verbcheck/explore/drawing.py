@@ -191,7 +191,9 @@ class Drawer:
         request = self._traits.request(lane, verb)
         if verb == "send" and dice.random() < 0.3:
             request = {**{name: it for name, it in request.items() if name != "imm"}, "invalidate": True}
-        if verb not in WORDS and dice.random() < 0.6:
+        if verb not in WORDS and dice.random() < 0.25:
+            request["size"] = min(request.get("size", 8), 240)
+        elif verb not in WORDS and dice.random() < 0.75:
             request |= self._traits.entries("", 0.5)
             packets = dice.pick({dice.randint(3, 7): 10, dice.near_a_power(7, 8) + 40: 2 * (mtu <= 512)})
             request["size"] = (
@@ -200,7 +202,7 @@ class Drawer:
         return request
 
     def _fault(self, lane: Traits) -> Move:
-        kind = self._dice.deal("link", {"drop": 10, "duplicate": 4, "corrupt": 1, "late": 5})
+        kind = self._dice.deal("link", {"drop": 10, "duplicate": 3, "corrupt": 1, "late": 7})
         manner = {"link": kind} | self._dice.some(
             answers=(0.5, True),
             count=(0.3, lambda: self._dice.one_of(2, 2, 3)),

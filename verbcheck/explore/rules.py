@@ -248,7 +248,7 @@ def _receive_entries(v: View, o: Offer) -> Any:
 
 
 def _quiet(v: View, o: Offer) -> Any:
-    return not (v.flawed or v.kernel or v.meanwhile == "error")
+    return not (v.flawed or v.kernel or v.meanwhile == "error" or (v.reused and v.link == "late"))
 
 
 def _unsignaled(v: View, o: Offer) -> Any:
@@ -335,7 +335,7 @@ _RULES: dict[str, Rule] = {
     **dict.fromkeys(("after", "again"), lambda v, o: v.link),
     "crossed": lambda v, o: v.link and not v.flawed,
     "count": lambda v, o: v.link and v.count <= 3 - bool(v.again) - bool(v.crossed),
-    "reused": lambda v, o: v.link == "late" and not (v.flawed or v.notify or v.limit),
+    "reused": lambda v, o: v.link == "late" and not v.flawed,
     "idle": _idle,
     "asked": lambda v, o: v.limit,
     "wait": _wait,

@@ -31,8 +31,8 @@ _FLAWED_VERBS = {
     "queue": {"write": 1, "send": 2},
     **{side: {"send": 1} for side in ("recv", "qkey", "invalidate")},
 }
-#: Mostly of the key byte, and of the top of the index.
-_KEY_BITS = {bit: 3 if bit < 8 else 2 if bit >= 28 else 1 for bit in range(32)}
+#: Those of the key byte and of the top of the index. None stands for any bit between them.
+_KEY_BITS = {**dict.fromkeys((*range(8), *range(28, 32)), 1), None: 4}
 _IOVAS = {0: 2, 16: 1, 24: 1, 31: 2, 32: 6, 33: 1, 40: 1, 47: 1, 48: 1, 56: 1, 63: 2, 64: 1}
 
 
@@ -215,7 +215,8 @@ class TraitDrawer:
         size, mtu = request.get("size", 8), lane.get("mtu", self._offer.mtu)
         request["by"] = self._distance(defect, size, mtu)
         if defect == "key_bit":
-            request["by"] = self._dice.deal((side, verb, "key" in request), _KEY_BITS)
+            bit = self._dice.deal((side, verb, "key" in request), _KEY_BITS)
+            request["by"] = self._dice.randrange(8, 28) if bit is None else bit
         if long:
             # The length is right but for one high bit.
             request["by"] = 1 << self._dice.pick({8: 4, 12: 4, 16: 12, 17: 3, 20: 0.5 + 4 * (side == "bind")})
