@@ -305,10 +305,11 @@ deviations:
     symptoms: [{step: server.poll, observed: LOC_QP_OP_ERR}]
   - <<: *too_small
     kernel: "<6.12"
-    cases: [ud/small_receive]
+    cases: [ud/small_receive, ud/small_after_list]
     symptoms: [{step: server.poll, observed: LOC_QP_OP_ERR}]
 
-  - name: A send's packets may have any size
+  - &any_size
+    name: A send's packets may have any size
     side: server
     kernel: "<6.12"
     cases: [rc/mtu_mismatch-*-send]
@@ -318,6 +319,9 @@ deviations:
       - {step: check, observed: changed}
     reason: The responder compares only a write's packets with the path MTU.
     fix: rxe_resp_check_length, as in 6.12
+  - <<: *any_size
+    cases: [uc/mtu_mismatch]
+    symptoms: [{step: server.poll, observed: imm_data 0x00000001}]
 
   - name: UC drops the message after one that lost its end
     side: server

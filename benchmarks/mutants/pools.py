@@ -14,7 +14,7 @@ from benchmarks.mutants.rig import Rig
 from verbcheck.language.model import Case
 
 #: A mutant that has survived so many cases meets further ones only in a pool of at least that size.
-ENOUGH, _WORTH_A_RUN = 100, 20
+ENOUGH, _WORTH_A_RUN = 100, 8
 
 
 class Pools:
