@@ -488,7 +488,7 @@ deviations:
   - name: SQ_DRAINED does not come after a request that was in progress
     side: client
     kernel: "<6.12"
-    cases: [events/sq_drained]
+    cases: [events/sq_drained, events/sq_drained_last]
     symptoms: [{step: client.async_event, observed: silence}]
     reason: complete_ack compares the packet numbers before it has advanced its own, and nothing runs the requester again.
 

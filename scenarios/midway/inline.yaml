@@ -15,12 +15,14 @@ client:
   raw:  {memory: 400}
 
 steps:
+  # A device that took the data for a list would find an empty entry here.
+  - client.fill:      {local: raw(0..16), value: 0}
   - server.post_recv: {local: pool, as: message}
   - link.drop:        {from: client, after: 1}
   # The write behind it draws the NAK that names its second packet.
   - client.post:
-      - $op.verb: {local: raw, remote: $op.remote, imm: 1, inline: true, overwrite: true, as: sent}
+      - $op.verb: {local: raw, remote: $op.remote, imm: 1, inline: true, as: sent}
       - write:    {remote: pool(0..0), as: behind}
   - client.poll: [sent, behind]
   - server.poll: message
-  - check:       {pool: {initial: raw}}
+  - check:       {pool: raw}
