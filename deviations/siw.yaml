@@ -233,3 +233,13 @@ deviations:
     cases: [post/fenced_read]
     symptoms: [{step: client.read, observed: EINVAL}]
     reason: siw_activate_tx_from_sq allows the fence on every request but a read.
+
+  - name: A read of no bytes that has to wait is answered with the bytes of the request before it
+    side: server
+    # The answer before it must still be in progress.
+    sometimes: true
+    cases: [rc/empty_read_queued]
+    symptoms: [{step: client.poll, observed: [LOC_LEN_ERR, GENERAL_ERR]}]
+    reason: >-
+      siw_activate_tx gives such an answer no entry and leaves the old one in place, and siw_qp_sq_proc_tx then sets
+      num_sge to 1.

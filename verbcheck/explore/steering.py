@@ -96,6 +96,7 @@ DETOURS = (
     Detour("pairs/srq_pd-own", ("srq_pd",)),
     Detour("ud/own_qkey", ("own_qkey",)),
     Detour("loss/empty_read", ("size",), lambda v: v.verb == "read" and not v.size and _is_sent_again(v)),
+    Detour("rc/empty_read_queued", ("size",), lambda v: v.verb == "read" and not v.size),
     Detour("loss/read_before_empty", ("size",), _empties_a_read),
     Detour("rc/behind_rnr-bind", ("verb",), lambda v: v.verb == "bind" and v.index and _is_sent_again(v)),
     Detour("rc/behind_rnr-atomic_write", ("verb",), lambda v: v.verb == "atomic_write" and _is_sent_again(v)),
