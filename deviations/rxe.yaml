@@ -23,6 +23,12 @@ deviations:
       - {step: [server.local_inv, client.post_send, server.poll], observed: kernel oops, function: rxe_invalidate_mw}
     reason: rxe_check_invalidate_mw lets a free window through, and rxe_do_invalidate_mw follows its null QP.
 
+  - name: A window can be bound with a length that wraps round the address space
+    side: server
+    cases: [width/bind_length-*-wraps]
+    symptoms: [{step: server.bind, observed: SUCCESS}]
+    reason: rxe_check_bind_mw adds the length to the address before it compares that with the region's end.
+
   - &across_pds
     name: A window can be bound across PDs
     side: server

@@ -195,7 +195,8 @@ class Drawer:
             request["size"] = min(request.get("size", 8), 240)
         elif verb not in WORDS and dice.random() < 0.75:
             request |= self._traits.entries("", 0.5)
-            packets = dice.pick({dice.randint(3, 7): 10, dice.near_a_power(7, 8) + 40: 2 * (mtu <= 512)})
+            long = dice.near_a_power(7, 8) + 40 if mtu <= 512 else (1 << 16) // mtu + 8
+            packets = dice.pick({dice.randint(3, 7): 10, long: 1.5 if mtu <= 512 else 4})
             request["size"] = (
                 (packets * mtu - dice.randrange(mtu)) // request.get("entries", 1) * request.get("entries", 1)
             )

@@ -230,6 +230,8 @@ class Keys:
                 raise Unfit
             decoy = self._script.declare(end.peer, "decoy", {"mr": region["mr"], "iova": Hex(iova)})
             binding.update(over=binding["over"].replace(name, decoy), mr=name)
+        elif v.defect == "length_bit":
+            binding["over_length"] = Hex(v.size + (1 << min(max(v.by or 32, 24), 63)))
         elif v.defect == "bound":
             self._bind(end, dict(binding))
         elif v.defect == "other_pd":

@@ -10,6 +10,7 @@ from verbcheck.explore.moves import ONE_PACKET, Move, View, views
 _DEFECTS = {
     "key_bit": "a key that has one bit changed",
     "address_bit": "an address that has one high bit changed",
+    "length_bit": "a length that has one high bit too many",
     "before": "a range that starts too early",
     "after": "a range that ends too late",
     "wrap": "an address at the top of the address space",

@@ -13,13 +13,14 @@ _REMOTE |= {"other_pd": 3, "other_qp": 2, "unbound": 1, "destroyed": 3, "invalid
 _REMOTE |= {"just_invalidated": 2, "virtual_address": 1, "misaligned": 1}
 _LISTED = {"key_bit": 4, "address_bit": 3, "before": 3, "after": 4, "no_right": 5, "other_pd": 4, "destroyed": 3}
 _LISTED |= {"window_key": 1}
+_OUT_OF_RANGE = ("before", "after", "address_bit", "length_bit")
 _FLAWS = {
     "remote": _REMOTE,
     "local": _LISTED,
     "recv": {**_LISTED, "short": 8},
     "queue": {"empty": 1},
     "qkey": {"key_bit": 1},
-    "bind": dict.fromkeys(("before", "after", "address_bit", "no_right", "no_write", "other_pd", "bound"), 1),
+    "bind": dict.fromkeys((*_OUT_OF_RANGE, "no_right", "no_write", "other_pd", "bound"), 1),
     "local_inv": {"key_bit": 5, "type1": 1, "region": 1},
     "invalidate": {"key_bit": 6, "type1": 1, "region": 1, "destroyed": 1},
 }
@@ -251,9 +252,9 @@ class TraitDrawer:
         return [*before, {**request, "flaw": f"{side}.{defect}"}]
 
     def _distance(self, defect: str, size: int, mtu: int) -> int:
-        """Which bit of an address is wrong, or by how many bytes a range is."""
+        """Which bit of an address or a length is wrong, or by how many bytes a range is."""
         number = self._dice.randrange
-        if defect == "address_bit":
+        if defect in ("address_bit", "length_bit"):
             return self._dice.one_of(number(12, 64), number(32, 64), number(48, 64), 32)
         return self._dice.one_of(1, 1, 1, 1, 2, 4, 7, 8, mtu, size, number(size + 1) + 1)
 

@@ -47,7 +47,7 @@ def _through_builder(verb: str) -> _Probe:
 
 
 def _is_beyond(v: View) -> bool:
-    return v.side == "bind" and v.defect in ("before", "after", "address_bit", "no_right", "no_write")
+    return v.side == "bind" and v.defect not in ("other_pd", "bound")
 
 
 _PROBES = (

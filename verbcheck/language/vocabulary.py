@@ -293,6 +293,7 @@ REQUESTS = _table(
         {
             "mw": Field(Name("mw"), required=True),
             "over": Field(Bytes(), required=True),
+            "over_length": Field(_U64, "any length, to be given in place of that of `over`"),
             "mr": Field(Name("mr"), "default: the region that `over` names"),
             "access": Field(ACCESS, "default: none"),
             "by": Field(Choice("call", ("bind_mw", "post")), "default: ibv_bind_mw for type 1, a posted request for 2"),

@@ -216,6 +216,8 @@ class Slots:
             wire["local"][0][1] = length
         if "remote_addr" in wire:
             wire["remote"][3] = wire.pop("remote_addr")
+        if "over_length" in wire:
+            wire["over"][2] = wire.pop("over_length")
         if "entries" in wire:
             wire["local"] *= self.times(wire.pop("entries"))
         if request.verb in BINDS:

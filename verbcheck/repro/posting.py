@@ -53,7 +53,8 @@ def _operands(c: Source, request: Request) -> dict[str, str]:
 
 def _bind_info(c: Source, request: Request) -> Members:
     args = request.args
-    extent = {"addr": c.address(args["over"]), "length": args["over"].length}
+    length = c.value(args["over_length"]) if "over_length" in args else args["over"].length
+    extent = {"addr": c.address(args["over"]), "length": length}
     return {"mr": c.handle(args["mr"]), **extent, "mw_access_flags": constant(Access, args["access"])}
 
 
