@@ -27,7 +27,8 @@ from verbcheck.targets.vm import kernel
 # Every scenario, without most of the cases that differ only in size or in the API that posts.
 SAMPLE = "not 128K and (not extended or mw_type) and (not libfabric or not 64K and not send)"
 # Of the scenarios that combine features, only a few cases.
-SAMPLE += " and (not (pairs/ or width/ or count/ or midway/) or srq_pd or midway/zero_based or srq and quiet and imm)"
+SAMPLE += " and (not (pairs/ or laden/ or width/ or count/ or midway/) or srq_pd or midway/zero_based or bind_length-2"
+SAMPLE += " or laden/window-write_imm or srq and quiet and imm)"
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 WINDOWS = "mw_type1/b or mw_type2/b or invalidate_twice or stale_rkey"
 

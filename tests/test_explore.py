@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from support import expand
 
 from verbcheck import lint
-from verbcheck.explore import drafts, steering, titles
+from verbcheck.explore import drafts, rules, steering, titles
+from verbcheck.explore.dice import Dice
 from verbcheck.explore.drawing import Drawer
 from verbcheck.explore.explorer import Explorer
 from verbcheck.explore.folder import Folder
@@ -64,6 +65,24 @@ def test_what_is_drawn_fits_the_device_lints_clean_and_has_the_models_opinion(on
     assert kept > (0.9 if on.limit("max_mr") > 8 else 0.2)
 
 
+def test_a_move_alone_lints_clean_as_a_finding_must():
+    late = Move({}, {"link": "late", "reused": True}, ({"verb": "fetch_add"},))
+    bad_key = Move({}, {}, ({"verb": "send", "invalidate": True, "flaw": "invalidate.key_bit"},))
+    lone = [move for moves in drawn(12, seed=3) for move in moves if len(move.requests) == 1]
+    for move in (late, bad_key, *lone):
+        if draft := drafts.draft([move], offer(), Steering(), hurried=False):
+            draft.document.head.update(titles.head(draft.moves))
+            assert list(advice.warnings(draft.case("drawn"))) == []
+        assert draft or move in lone
+
+
+def test_a_deck_gives_every_value_its_share_in_each_round():
+    dice = Dice(1)
+    rounds = [[dice.deal("deck", {"a": 5, "b": 1}) for _ in range(6)] for _ in range(9)]
+    assert {"".join(sorted(each)) for each in rounds} == {"aaaaab"}
+    assert len({each.index("b") for each in rounds}) > 1
+
+
 def test_a_wild_address_is_drawn_only_where_hazards_are_allowed():
     wild = [sum(v.defect in WILD for v in requests(drawn(20, on=offer(hazards=each)))) for each in (True, False)]
     assert wild[0] > wild[1] == 0
@@ -91,6 +110,43 @@ def test_a_known_wrong_status_is_allowed_for_and_any_other_symptom_is_avoided(tm
     assert expectations(move, status) == [("client.write", "LOC_PROT_ERR", "GENERAL_ERR")]
     for known, wanted in ((status, True), (known_as(tmp_path, case, "{observed: SUCCESS}"), False)):
         assert any(v.side == "local" and not v.fetches for v in requests(drawn(15, known=known))) == wanted
+
+
+READ = {"verb": "read"}
+
+
+@pytest.mark.parametrize(
+    ("case", "manner", "given", "trait"),
+    [
+        ("loss/fenced_again-read", {}, ({"verb": "send", "flaw": "queue.empty", "fence": True}, READ), "fence"),
+        (
+            "loss/atomic_behind_write",
+            {"wait": "rnr"},
+            ({"verb": "send"}, {"verb": "fetch_add", "operand": 1}),
+            "operand",
+        ),
+        ("midway/zero_based-read", {"link": "drop"}, ({"key": "zero_based"}, {**READ, "follows": "remote"}), "follows"),
+    ],
+)
+def test_a_known_fault_is_avoided_however_a_move_would_come_to_it(tmp_path, case, manner, given, trait):
+    for known, kept in ((Steering(), True), (known_as(tmp_path, case, "{observed: silence}"), False)):
+        move = rules.trimmed(Move({}, manner, given), offer(), known.bans)
+        assert any(trait in each for each in move.requests) == kept
+
+
+def test_qps_that_a_known_fault_has_spoilt_are_not_used_again(tmp_path):
+    broken = Move({"mtu": 256}, {}, ({**READ, "size": 600, "flaw": "local.after"},))
+    moves = [broken, Move({"mtu": 256}, {"reset": True}, ({},))]
+    known = known_as(tmp_path, "qp/reuse_after_read-fetch_add", "{observed: untouched}")
+    objects = [drafts.draft(moves, offer(), each, hurried=False).document.objects for each in (Steering(), known)]
+    assert ["sibling" in each["server"] for each in objects] == [False, True]
+
+
+def test_the_model_knows_an_srqs_limit_and_its_last_event():
+    move = Move({"srq": True}, {"limit": 1, "asked": True, "idle": 1}, ({"verb": "send"},))
+    steps = drafts.draft([move], offer(), Steering(), hurried=False).document.steps
+    assert [each.options for each in steps if each.key == "server.query_srq"] == [{"attr": {"srq_limit": 0}}]
+    assert [each.body["event"] for each in steps if "event" in each.key] == ["SRQ_LIMIT_REACHED", "QP_LAST_WQE_REACHED"]
 
 
 MIDWAY = """

@@ -256,12 +256,11 @@ def test_the_json_schemas_take_the_bundled_files_and_refuse_a_misspelling():
     assert json.loads((ROOT / "docs" / "scenario.schema.json").read_text()) == scenario.schema
 
 
-def test_no_case_takes_both_silence_and_a_completion_unless_it_only_observes():
-    for case in loader.load([bundle.SCENARIOS]):
-        for step in case.steps:
-            assert case.level == "observe" or all("silence" not in each or len(each) == 1 for each in step.expect), (
-                case.id
-            )
+def test_no_step_takes_both_silence_and_success_unless_it_only_observes_or_branches():
+    for case in (each for each in loader.load([bundle.SCENARIOS]) if each.level != "observe"):
+        deciding = {branch.step for step in case.steps for branch in step.within}
+        for step in set(case.steps) - deciding:
+            assert not any({"silence", "SUCCESS"} <= set(each) for each in step.expect), case.id
 
 
 def test_a_driver_is_named_in_any_letter_case(tmp_path):

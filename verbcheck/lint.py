@@ -23,7 +23,7 @@ class Report:
     warnings: list[Problem]
 
     def lines(self) -> list[str]:
-        warnings = [Problem(place, f"warning: {message}") for place, message in self.warnings]
+        warnings = [each._replace(message=f"warning: {each.message}") for each in self.warnings]
         counts = {"file": self.files, "case": self.cases, "error": len(self.errors), "warning": len(warnings)}
         totals = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
         return [*map(str, sorted(self.errors + warnings)), totals]

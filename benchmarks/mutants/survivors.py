@@ -19,8 +19,6 @@ CLASSES = {
     "forged": "It takes a packet or a queue entry that no verb makes",
     "scarce": "It takes a failure to allocate or to send, or a race",
     "absent": "It takes what this guest or its provider lacks",
-    "untried": "By its text a bundled case or --wire should tell, and was not among those run",
-    "gap": "A case could tell, and none does",
 }
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 
 from verbcheck.explore import rules
 from verbcheck.explore.dice import Dice
+from verbcheck.explore.flaws import FlawDrawer
 from verbcheck.explore.moves import BLOCKS, FETCHES, REVOCATIONS, WINDOWS, WORDS, Move, Traits, is_final, views
 from verbcheck.explore.offer import Offer
 from verbcheck.explore.steering import Steering
@@ -39,6 +40,7 @@ class Drawer:
     def __init__(self, seed: int, offer: Offer, steering: Steering) -> None:
         self._dice = Dice(seed)
         self._traits = TraitDrawer(self._dice, offer)
+        self._flaws = FlawDrawer(self._dice, offer, self._traits)
         self._offer = offer
         self._steering = steering
         #: How often each two features have met in one request.
@@ -111,7 +113,7 @@ class Drawer:
             if "transport" in lane and side in ("remote", "qkey"):
                 # These end nothing, so one chain can have many.
                 behind = [
-                    traits.flawed(lane, side, *traits.flaw(lane, side))[-1]
+                    self._flaws.requests(lane, side, *self._flaws.kind(lane, side))[-1]
                     for _ in range(dice.pick({0: 2, 3: 5, 8: 8 * (side == "qkey")}))
                 ]
             elif not manner and dice.random() < 0.02:
@@ -120,7 +122,7 @@ class Drawer:
             if not manner and dice.random() < 0.03:
                 drawn |= {"times": dice.one_of(70, 130, 130, 260), "depth": min(32, self._offer.depth)}
             alone = side in ("bind", "local_inv", "invalidate")
-            requests = [*before * (not alone), *traits.flawed(lane, side, *flaw), *behind * (not alone)]
+            requests = [*before * (not alone), *self._flaws.requests(lane, side, *flaw), *behind * (not alone)]
             if "times" in drawn:
                 requests[0]["size"] = min(requests[0].get("size", 8), 300)
             move = self._move(lane, drawn, requests)
@@ -147,7 +149,7 @@ class Drawer:
             side = self._dice.deal(kind, _SIDES[kind])
             if self._dice.random() < 0.08:
                 yield self._chain(lane)
-            yield self._novel(functools.partial(self._refusal, lane, side, self._traits.flaw(lane, side)))
+            yield self._novel(functools.partial(self._refusal, lane, side, self._flaws.kind(lane, side)))
 
     def _counts(self, lanes: list[Traits]) -> Iterator[Move]:
         """A long run shows what goes wrong at any smaller count too. The moves after it meet what it has worn."""
@@ -171,7 +173,7 @@ class Drawer:
         else:
             defect = self._dice.one_of("rebound", "invalidated", "no_right", "destroyed", "key_bit")
             request = (
-                self._traits.flawed(lane, "remote", defect)[-1]
+                self._flaws.requests(lane, "remote", defect)[-1]
                 if self._dice.random() < 0.6
                 else self._traits.request(lane, "write")
             )
@@ -182,7 +184,7 @@ class Drawer:
             yield self._move(lane, {}, [request])
         yield from (self._chain(lane) for _ in range(2))
         side = self._dice.one_of("remote", "remote", "local", "recv")
-        yield self._refusal(lane, side, self._traits.flaw(lane, side))
+        yield self._refusal(lane, side, self._flaws.kind(lane, side))
 
     def _worth_repeating(self, lane: Traits) -> Traits:
         """A request that a device must remember, or must take up in its middle."""
@@ -213,7 +215,7 @@ class Drawer:
             wait=(0.06, "rnr"),
         )
         if self._dice.random() < 0.1:
-            move = self._refusal(lane, "remote", self._traits.flaw(lane, "remote"), manner)
+            move = self._refusal(lane, "remote", self._flaws.kind(lane, "remote"), manner)
         else:
             move = self._chain(lane, manner, self._worth_repeating(lane))
         answers = "answers" in move.manner
@@ -252,7 +254,7 @@ class Drawer:
                 if side == "remote"
                 else "destroyed"
             )
-            (first,) = self._traits.flawed(
+            (first,) = self._flaws.requests(
                 lane, side, defect, "write" if wait == "rnr" else None if side == "recv" else verb
             )
             first |= {"imm": 1} if wait == "rnr" else {}
