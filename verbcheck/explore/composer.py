@@ -185,6 +185,8 @@ class _Play(Chains):
         self._poll(own, [each.name for each in chain if each.v.behind])
         behind = [each for each in receiving if each.v.behind]
         self._poll(other, [each.receive_name for each in behind if ended], receives=True)
+        if fails and other.shared and flawed.side == "remote":
+            self._lanes.litter(other)
         if left := (len(receiving) - len(good) - fails) * (not ended):
             other.recv_cq.left += left
             if other.shared:

@@ -230,7 +230,7 @@ def _meanwhile(v: View, o: Offer) -> Any:
 
 
 def _immediate(v: View, o: Offer) -> Any:
-    # No source says what becomes of an SRQ's receive, unless the write is refused just as it takes that.
+    # The model follows an SRQ's receive only if the write is refused just as it would take that.
     at_once = v.size <= ONE_PACKET and v.rc and not (v.wait or _is_preceded(v) or v.defect == "qp_right")
     if v.verb == "write" and v.side == "remote" and v.srq and not at_once:
         return False

@@ -368,7 +368,9 @@ class Transfer:
             else:
                 receive = target.receives.waiting.popleft()
                 receive.qp = target
-                world.decide(receive, outcomes.REFUSED_IMMEDIATE[1] if sure else outcomes.UNUSED_RECEIVE)
+                permitted = outcomes.REFUSED_IMMEDIATE[1] if sure else outcomes.UNUSED_RECEIVE
+                # No source says that an SRQ may not keep its receive.
+                world.decide(receive, permitted | outcomes.SILENCE if target.receives.shared else permitted)
         work.open = world.iwarp and refusal != outcomes.REMOTE_ACCESS
         return self._end_both(target, outcomes.CONNECTION_ENDS if world.iwarp else refusal)
 
