@@ -134,6 +134,18 @@ def test_a_known_fault_is_avoided_however_a_move_would_come_to_it(tmp_path, case
         assert any(trait in each for each in move.requests) == kept
 
 
+@pytest.mark.parametrize(
+    ("manner", "given", "trait"),
+    [
+        ({"batch": 2, "times": 1, "depth": 1}, ({"verb": "fetch_add", "flaw": "remote.misaligned"},), "flaw"),
+        ({}, ({"remote_iova": 32}, {"verb": "fetch_add", "follows": "remote"}), "follows"),
+        ({"wait": "rnr"}, ({"imm": 1, "key": "type2", "flaw": "remote.rebound"},), "wait"),
+    ],
+)
+def test_what_a_conforming_device_may_fail_is_not_drawn(manner, given, trait):
+    assert not any(trait in part for part in rules.trimmed(Move({}, manner, given), offer(), {}).parts())
+
+
 def test_qps_that_a_known_fault_has_spoilt_are_not_used_again(tmp_path):
     broken = Move({"mtu": 256}, {}, ({**READ, "size": 600, "flaw": "local.after"},))
     moves = [broken, Move({"mtu": 256}, {"reset": True}, ({},))]

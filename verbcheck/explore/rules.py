@@ -95,7 +95,8 @@ def _follows(v: View, o: Offer) -> Any:
         return v.fence and before.fetches and v.has_local and not (v.fetches or v.inline or before.entries)
     if not (v.has_remote and before.has_remote) or "flush" in (v.verb, before.verb) or not v.rc:
         return False
-    aligned = before.verb in WORDS or not (before.remote_skew or before.remote_cross or before.follows)
+    placed = before.remote_skew or before.remote_cross or before.remote_iova or before.follows
+    aligned = before.verb in WORDS or not placed
     # Without a fence, a read may see what a later request writes.
     ordered = v.fence or v.verb == "read" or all(each.verb != "read" for each in v.earlier)
     return ordered and (aligned or v.verb not in WORDS)
@@ -134,7 +135,7 @@ def _remote_flaw(v: View, o: Offer) -> Any:
         "just_invalidated": _type2(v) and v.previous.invalidate is True and o.ib,
         "virtual_address": v.remote_iova is not None and not v.window and not v.kernel,
         # A provider may refuse it at the post.
-        "misaligned": v.verb in ATOMICS and v.alone and o.ib and not v.link,
+        "misaligned": v.verb in ATOMICS and v.alone and o.ib and not (v.link or v.batch or v.wait),
     }.get(v.defect, True)
 
 
@@ -196,7 +197,9 @@ def _wait(v: View, o: Offer) -> Any:
         return not (flawed or v.kernel) and all(each.verb not in LOCAL_REQUESTS for each in v.all)
     if v.wait == "rnr":
         if flawed and flawed.midway:
-            return v.alone and v.side == "remote" and v.message and not v.srq
+            # Once the key is invalid, a retry may fail the QP before it can bind again.
+            twofold = v.defect == "rebound" and _type2(v)
+            return v.alone and v.side == "remote" and v.message and not (v.srq or twofold)
         late = not flawed or flawed.side == "recv" or (flawed.side == "remote" and not flawed.message)
         return late and any(each.message and not each.behind for each in v.all)
     if v.link or v.verb in LOCAL_REQUESTS or (v.wait == "cut_answer" and v.verb == "read" and not v.alone):

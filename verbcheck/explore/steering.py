@@ -74,6 +74,7 @@ def _follows_an_unanswered_write(v: View) -> Any:
 DETOURS = (
     Detour("mw_type2/bounds-write-before", ("margin",), lambda v: v.side == "remote" and v.defect in _STRAYING),
     Detour("mw_type2/zero_based_bind-past_region", ("flaw",), lambda v: v.side == "bind" and v.key == "zero_based"),
+    Detour("width/bind_length-2-wraps", ("remote_iova",), lambda v: v.side == "bind" and v.remote_iova >= 63),
     Detour("mw_type2/other_pd-region", ("flaw",), lambda v: v.flaw == "bind.other_pd"),
     Detour("mw_type2/uc", ("verb",), lambda v: v.transport == "UC" and v.verb == "local_inv"),
     Detour("mw_type2/uc", ("binds",), _invalidates_locally),
