@@ -80,12 +80,14 @@ def catch(module: Path, hinted_only: bool, fault: Fault) -> str | None:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.faults", description=__doc__)
     parser.add_argument("numbers", nargs="*", type=int, help="run only these faults")
-    parser.add_argument("--list", choices=seed.lists(), help="default: all, or with numbers the first")
+    parser.add_argument("--list", choices=seed.lists(), help="default: all that name cases, or with numbers the first")
     parser.add_argument("-n", type=int, default=os.cpu_count(), help="guests at a time")
     parser.add_argument("--hinted-only", action="store_true", help="give up after the cases that the list names")
     options = parser.parse_args()
     say = functools.partial(print, flush=True)
-    names = [options.list or seed.FIRST_LIST] if options.list or options.numbers else seed.lists()
+    # `together` is far quicker for a list that names no cases.
+    hinted = [name for name in seed.lists() if seed.read(name)[0].first]
+    names = [options.list or seed.FIRST_LIST] if options.list or options.numbers else hinted
     # Here, so that a mistake in a scenario is reported as one, and the workers inherit the cases.
     _cases()
     faults, survivors = [], []
