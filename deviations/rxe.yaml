@@ -40,6 +40,9 @@ deviations:
   - <<: *across_pds
     cases: [mw_type1/bind_status-other_pd]
     symptoms: [{step: server.bind, observed: SUCCESS}, {step: server.query_qp, observed: state RTS}]
+  - <<: *across_pds
+    cases: [laden/bind-other_pd-2-*]
+    symptoms: [{step: server.bind, observed: silence}]
 
   - &any_qp
     name: Any QP, even of another PD, can invalidate a window
