@@ -17,12 +17,12 @@ matrix:
     fetch_add:    &atomic {<<: *read, verb: fetch_add, needs: remote_atomic, size: 8, local: buf(4K..4K+8)}
     compare_swap: {<<: *atomic, verb: compare_swap}
   rule:
-    key_byte:     {at: 4K, rkey: pool.rkey^0x40}
-    no_right:     {at: 4K, rkey: closed}
-    other_pd:     {at: 4K, rkey: foreign}
-    deregistered: {at: 4K, rkey: former}
-    before:       {at: 56, rkey: pool}
-    after:        {at: 8K+8-$op.size, rkey: pool}
+    key_byte:     {at: 4K, wholly: true, rkey: pool.rkey^0x40}
+    no_right:     {at: 4K, wholly: true, rkey: closed}
+    other_pd:     {at: 4K, wholly: true, rkey: foreign}
+    deregistered: {at: 4K, wholly: true, rkey: former}
+    before:       {at: 56, wholly: false, rkey: pool}
+    after:        {at: 8K+8-$op.size, wholly: false, rkey: pool}
 qp: {path_mtu: 1K}
 
 server:
@@ -47,3 +47,5 @@ steps:
   # No source says whether such a write uses up one of the SRQ's receives.
   - {server.poll: notice, expect: [any_error, silence], only: $op.takes}
   - check: {arena(0..64): untouched, arena(8K..12K): untouched, buf(4K..4K+8): untouched}
+  # A long transfer may have moved the bytes that are within the bounds.
+  - {check: no_effect, only: $rule.wholly}
